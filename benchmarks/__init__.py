@@ -1,0 +1,1 @@
+"""Timings beside real peers. Run them all with `python -m benchmarks`."""

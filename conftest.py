@@ -1,0 +1,28 @@
+"""Settings shared by the tests, the doctests and the notebooks."""
+
+import os
+
+import matplotlib
+import numpy as np
+import pytest
+
+import lecture_lib as ll
+
+matplotlib.use("agg")
+os.environ.pop("MPLBACKEND", None)  # the notebooks' kernels must choose their own
+
+
+def pytest_collectstart(collector):
+    """nbval compares every printed result, but not pixels. HTML repeats the plain text."""
+    if hasattr(collector, "skip_compare"):
+        skipped = {"text/html", "application/vnd.jupyter.widget-view+json"}
+        collector.skip_compare = tuple({*collector.skip_compare, *skipped} - {"text/plain"})
+
+
+@pytest.fixture(autouse=True)
+def _names_for_examples(doctest_namespace):
+    import matplotlib.pyplot as plt
+
+    doctest_namespace.update(ll=ll, np=np)
+    yield
+    plt.close("all")

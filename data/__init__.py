@@ -1,0 +1,1 @@
+"""The course's tables, installed as `lecture_lib.data`."""

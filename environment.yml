@@ -1,0 +1,21 @@
+# The conda route. Run these in this folder:
+#   conda env create -f environment.yml
+#   conda activate regression-course
+#   lecture-lib start
+name: regression-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - formulaic
+  - ipywidgets
+  - jupyter
+  - matplotlib-base
+  - nbval
+  - numpy
+  - pandas
+  - scipy
+  - pip
+  - pip:
+      - -e .

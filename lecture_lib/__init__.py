@@ -1,0 +1,48 @@
+"""The library behind a course on linear regression.
+
+>>> import lecture_lib as ll
+>>> fit = ll.lm("price ~ carat", ll.load("diamond"))
+>>> round(fit.slope, 2)
+3721.02
+
+`ll.plot` draws a fit, `ll.explore` has the course's sliders, and `ll.live` makes your own.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lecture_lib.basics.errors import DataWarning, InputError, unknown
+from lecture_lib.inference.f_tests import compare
+from lecture_lib.inputs.catalog import datasets, load
+from lecture_lib.model import Fit, lm
+
+if TYPE_CHECKING:
+    from lecture_lib import explore, plot
+    from lecture_lib.explore.engine.explorer import live
+
+__all__ = [
+    "DataWarning",
+    "Fit",
+    "InputError",
+    "compare",
+    "datasets",
+    "explore",
+    "live",
+    "lm",
+    "load",
+    "plot",
+]
+
+# These need libraries that are slow to import, so each is loaded when it is first used.
+_ON_FIRST_USE = {"explore": "explore", "live": "explore.engine.explorer", "plot": "plot"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_FIRST_USE:
+        raise AttributeError(str(unknown("lecture_lib name", name, __all__)))
+    module = import_module(f"{__name__}.{_ON_FIRST_USE[name]}")
+    return module if _ON_FIRST_USE[name] == name else getattr(module, name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,81 @@
+"""Read-only arrays, and arrays with one value for each term of a model."""
+
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lecture_lib.basics.errors import InputError, unknown
+from lecture_lib.basics.numbers import number
+from lecture_lib.basics.tables import Table
+
+Array = NDArray[np.float64]
+Numbers = Any  # one float, or an array of them: a formula that broadcasts serves both
+
+
+def frozen(values: Array) -> Array:
+    values.setflags(write=False)
+    return values
+
+
+def position_of(term: Any, terms: Sequence[str]) -> int:
+    """Find a term by position or by name. Spaces and backticks in the name do not matter."""
+    if term in terms:
+        return terms.index(term)
+    if isinstance(term, Integral) and -len(terms) <= int(term) < len(terms):
+        return int(term) % len(terms)
+    if isinstance(term, float) and 0 < term < 1:
+        raise InputError(f"{term} is not a term. For a confidence level, write level={term}.")
+    bare = [_bare(name) for name in terms]
+    if bare.count(_bare(str(term))) == 1:
+        return bare.index(_bare(str(term)))
+    raise unknown("term", term, terms)
+
+
+def _bare(name: str) -> str:
+    return name.replace(" ", "").replace("`", "").replace("**", "^")
+
+
+class ByTerm(np.ndarray):
+    """A numpy array that can also be indexed by a term's name.
+
+    >>> coef = ByTerm.of(np.array([1.5, 2.0]), ("(Intercept)", "x"))
+    >>> coef[1], coef["x"], coef * 2
+    (2.0, 2.0, array([3., 4.]))
+    """
+
+    terms: tuple[str, ...] = ()  # a reordered or reshaped copy has no names
+
+    @classmethod
+    def of(cls, values: Array, terms: tuple[str, ...]) -> "ByTerm":
+        named = frozen(values).view(cls)
+        named.terms = terms
+        return named
+
+    def __getitem__(self, key: Any) -> Any:
+        if isinstance(key, str):
+            key = position_of(key, self.terms)
+        elif isinstance(key, list) and all(isinstance(name, str) for name in key):
+            key = [position_of(name, self.terms) for name in key]
+        picked = np.asarray(self)[key]
+        return picked if picked.ndim else picked.item()
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        """Arithmetic gives plain arrays."""
+        return np.asarray(array)[()]
+
+    def __reduce__(self) -> Any:
+        return ByTerm.of, (np.array(self), self.terms)
+
+    def __deepcopy__(self, memo: Any) -> Any:
+        return ByTerm.of(np.array(self), self.terms)
+
+    def __repr__(self) -> str:
+        if not self.terms:
+            return repr(np.asarray(self))
+        rows = [(term, number(value)) for term, value in zip(self.terms, self, strict=True)]
+        return Table("", (), rows).text()
+
+    __str__ = __repr__

@@ -1,0 +1,87 @@
+"""Errors and warnings about what the user typed, and the checks on plain options."""
+
+import difflib
+import math
+import traceback
+import warnings
+from collections.abc import Collection, Iterable
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+LIBRARY = str(Path(__file__).parent.parent)
+
+
+class InputError(ValueError):
+    """The data or an option cannot be used. The message says why, and what to do."""
+
+    def _render_traceback_(self) -> list[str]:
+        """Have IPython show the user's own line and the message, without our internals."""
+        frames = traceback.extract_tb(self.__traceback__)
+        own = [frame for frame in frames if not frame.filename.startswith(LIBRARY)]
+        where = [f"In line {frame.lineno}: {frame.line}" for frame in own[-1:]]
+        return [*where, f"\x1b[31m{type(self).__name__}\x1b[0m: {self}"]
+
+
+class DataWarning(UserWarning):
+    """The answer stands, but the user should know something about the data behind it."""
+
+
+def warn(message: str) -> None:
+    """Warn every time, and without a file path to distract from the message."""
+    warnings.warn_explicit(message, DataWarning, "lecture_lib", 0)
+
+
+def listed(items: Iterable[object], most: int = 10) -> str:
+    """Join items as a sentence would.
+
+    >>> listed("abc"), listed(range(9), most=3)
+    ('a, b and c', '0, 1, 2 and 6 more')
+    """
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most} more"]
+    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+
+
+def unknown(kind: str, name: object, choices: Iterable[object]) -> InputError:
+    """The error for a wrong name, which offers the nearest right one."""
+    known = list(choices)
+    folded = {str(choice).casefold().strip(): choice for choice in known}
+    wanted = str(name).casefold().strip()
+    nearest = difflib.get_close_matches(wanted, folded, n=1, cutoff=0.5)
+    nearest += [choice for choice in folded if choice.startswith(wanted)]
+    guess = f" Did you mean {folded[nearest[0]]!r}?" if nearest else ""
+    every = f" The choices are {listed(map(repr, known), most=20)}." if known else ""
+    return InputError(f"There is no {kind} {name!r}.{guess}{every}")
+
+
+def check_choice(kind: str, name: Any, choices: Collection[Any]) -> None:
+    if name not in list(choices):
+        raise unknown(kind, name, choices)
+
+
+def check_number(name: str, value: Any, *, above: float = -math.inf) -> float:
+    if not isinstance(value, (float, int, Real)) or not above < float(value) < math.inf:
+        bound = f" above {above:g}" if above > -math.inf else ""
+        raise InputError(f"{name} must be a finite number{bound}, but it is {value!r}.")
+    return float(value)
+
+
+def check_count(name: str, value: Any, least: int, most: int) -> int:
+    if not isinstance(value, Real) or not least <= float(value) <= most or float(value) % 1:
+        raise InputError(
+            f"{name} must be a whole number from {least:,} to {most:,}, but it is {value!r}."
+        )
+    return int(float(value))
+
+
+def check_level(level: Any) -> float:
+    is_number = isinstance(level, (float, Real))
+    if is_number and 0 < level < 1:
+        return float(level)
+    meant = level / 100 if is_number and 50 <= level < 100 else 0.95
+    raise InputError(
+        f"level must lie strictly between 0 and 1, but it is {level!r}. "
+        f"For {100 * meant:g}%, write level={meant:g}."
+    )

@@ -1,0 +1,66 @@
+"""Read the command line, and run the command that it names."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from lecture_lib.basics.errors import InputError
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    for_jupyter: list[str] = []
+    if words[:1] == ["start"]:
+        from lecture_lib.commands.start import split_options
+
+        words[1:], for_jupyter = split_options(words[1:])
+    options = _parser().parse_args(words)
+    try:
+        _run(options, for_jupyter)
+    except (InputError, OSError) as error:
+        print(f"lecture-lib: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def _run(options: argparse.Namespace, for_jupyter: list[str]) -> None:
+    """Each command is imported only if it is wanted, since some need slow libraries."""
+    match options.command:
+        case "start":
+            from lecture_lib.commands.start import start
+
+            start(options.folder, options.solutions, options.copy_only, for_jupyter)
+        case "refresh":
+            from lecture_lib.commands.refresh import refresh
+
+            refresh(options.notebooks)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("lecture-lib", description="A course on linear regression.")
+    parser.add_argument("--version", action="version", version=version("lecture-lib"))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, more: str = "") -> argparse.ArgumentParser:
+        return commands.add_parser(
+            name, help=summary, description=f"{summary.capitalize()}. {more}"
+        )
+
+    start = command(
+        "start",
+        "copy the course into a folder and open it",
+        "A file that you have changed is never overwritten. Other options go to JupyterLab.",
+    )
+    start.add_argument("folder", nargs="?", type=Path, help="default: regression-course")
+    start.add_argument("--solutions", action="store_true", help="also copy the homework solutions")
+    start.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
+
+    refresh = command(
+        "refresh",
+        "run notebooks and save their outputs in place",
+        "Explorers are saved as pictures, so that the notebook reads well without a kernel.",
+    )
+    refresh.add_argument("notebooks", nargs="+", type=Path, help="notebooks, or folders of them")
+    return parser

@@ -1,0 +1,1 @@
+"""Least squares: two solvers, and the estimates that follow from either."""

@@ -1,0 +1,58 @@
+"""The textbook's closed form for one predictor.
+
+Everything works along the last axis, so one call fits one sample or ten thousand.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lecture_lib.basics.arrays import Array, Numbers
+
+
+class Line(NamedTuple):
+    x_mean: Numbers
+    y_mean: Numbers
+    s_xx: Numbers  # the sum of squares, S_xx
+    slope: Numbers
+    residuals: Array
+    rss: Numbers
+
+    @property
+    def intercept(self) -> Numbers:
+        return self.y_mean - self.slope * self.x_mean
+
+    @property
+    def df_residual(self) -> int:
+        return self.residuals.shape[-1] - 2
+
+    @property
+    def sigma(self) -> Numbers:
+        return np.sqrt(self.rss / self.df_residual)
+
+
+def centre(values: Array) -> tuple[Numbers, Array]:
+    """The mean, and the deviations from it.
+
+    Measuring from the first value first keeps every digit of data such as timestamps,
+    and makes the deviations of a constant exactly zero.
+    """
+    deviations = values - values[..., :1]
+    shift = np.add.reduce(deviations, axis=-1) / values.shape[-1]
+    deviations -= shift[..., np.newaxis]
+    return values[..., 0] + shift, deviations
+
+
+def fit_line(x: Array, y: Array) -> Line:
+    """Least squares for y = intercept + slope x.
+
+    >>> line = fit_line(np.array([1.0, 2, 3]), np.array([[2.0, 4, 6], [1, 1, 4]]))
+    >>> line.slope, line.intercept
+    (array([2. , 1.5]), array([ 0., -1.]))
+    """
+    x_mean, dx = centre(x)
+    y_mean, dy = centre(y)
+    s_xx = np.vecdot(dx, dx)  # Σ (x − x̄)²
+    slope = np.vecdot(dx, dy) / s_xx  # S_xy / S_xx
+    dy -= slope[..., np.newaxis] * dx  # e = (y − ȳ) − slope (x − x̄)
+    return Line(x_mean, y_mean, s_xx, slope, dy, np.vecdot(dy, dy))

@@ -1,0 +1,1 @@
+"""From estimates to statements about the truth: intervals, tests and diagnostics."""

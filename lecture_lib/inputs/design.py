@@ -1,0 +1,158 @@
+"""The design: a model's response and predictor columns, on the rows that are complete."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from lecture_lib.basics.arrays import Array, frozen
+from lecture_lib.basics.errors import InputError, check_choice, listed, warn
+from lecture_lib.inputs import catalog
+from lecture_lib.inputs.columns import Column, as_vector, in_formula, missing_rows, read_column
+from lecture_lib.inputs.expressions import Memory, Variable
+from lecture_lib.inputs.rows import Labels, name_rows, pair_up
+from lecture_lib.inputs.sources import columns_used
+from lecture_lib.inputs.terms import Coding, Model, code_terms, term_label
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    model: Model
+    y: Array
+    coding: Coding
+    columns: Mapping[str, Column]  # the data behind y and the coding
+    memory: Memory
+    labels: Labels  # of the rows used
+    left_out: str  # a sentence on the other rows, if there are any
+    dataset: str  # the course table that the data came from, if any
+    given_units: Mapping[str, str]
+
+    @cached_property
+    def predictors(self) -> list[str]:
+        """The columns of the data that a prediction needs."""
+        return columns_used(self.model.variables())
+
+    @cached_property
+    def ranges(self) -> dict[str, tuple[float, float]]:
+        """The least and greatest value of each numeric predictor."""
+        numeric = [self.columns[name] for name in self.predictors if not self.columns[name].levels]
+        return {c.name: (float(c.values.min()), float(c.values.max())) for c in numeric}
+
+    @cached_property
+    def units(self) -> dict[str, str]:
+        own = {name: column.unit for name, column in self.columns.items() if column.unit}
+        return {**own, **catalog.units_of(self.dataset, self.columns), **self.given_units}
+
+    @property
+    def formula(self) -> str:
+        terms = [term_label(term) for term in self.model.terms]
+        right = terms if self.model.has_intercept else ["0", *terms]
+        return f"{self.model.response.label} ~ {self.model.typed or ' + '.join(right) or '1'}"
+
+    def with_unit(self, name: str) -> str:
+        return f"{name} ({self.units[name]})" if name in self.units else name
+
+
+def build(model: Model, given: Mapping[str, Any], units: Mapping[str, str] | None = None) -> Design:
+    """Read the columns, leave out incomplete rows, and only then evaluate the variables."""
+    variables = model.variables()
+    for name in units or ():
+        check_choice("column in this model called", name, given)
+    vectors, labels = pair_up({name: as_vector(repr(name), v) for name, v in given.items()})
+    factors = {name for variable in variables for name in variable.factor_columns()}
+    columns = {
+        name: read_column(name, vector, labels, as_factor=name in factors)
+        for name, vector in vectors.items()
+    }
+    columns, labels, left_out = _complete_rows(columns, labels)
+    memory: Memory = {}
+    y = _response(model.response, evaluate(model.response, columns, memory, labels))
+    values = {v.label: evaluate(v, columns, memory, labels) for v in variables}
+    for variable in variables:
+        _check_categories(variable, values[variable.label])
+    coding = code_terms(model, values, len(y))
+    frozen(coding.x)
+    dataset = getattr(next(iter(vectors.values())), "attrs", {}).get("dataset", "")
+    return Design(model, y, coding, columns, memory, labels, left_out, dataset, dict(units or {}))
+
+
+def _complete_rows(
+    columns: dict[str, Column], labels: Labels
+) -> tuple[dict[str, Column], Labels, str]:
+    gaps = {
+        name: rows
+        for name, column in columns.items()
+        if (rows := missing_rows(column, labels)) is not None
+    }
+    keep: Any = slice(None)
+    left_out = ""
+    if gaps:
+        incomplete = reduce(np.logical_or, gaps.values())
+        named = name_rows(labels, np.flatnonzero(incomplete))
+        left_out = f"Left out {named}, for a missing value of {listed(gaps)}."
+        keep = np.flatnonzero(~incomplete)
+        labels = keep if isinstance(labels, range) else labels[keep]
+    if len(labels) < 2:
+        raise InputError(
+            f"A regression needs at least 2 complete rows, and the data has {len(labels)}. "
+            + (left_out or "Did a filter remove the others?")
+        )
+    if left_out:
+        warn(left_out)
+    kept = {name: c.take(keep) if gaps or c.levels else c for name, c in columns.items()}
+    return kept, labels, left_out
+
+
+def evaluate(
+    variable: Variable, columns: Mapping[str, Column], memory: Memory, labels: Labels
+) -> Any:
+    """A variable's values. It must have one in every row where its columns do."""
+    value = variable.evaluate(columns, memory)
+    if variable.tree is None:
+        return value
+    numbers = value.values if isinstance(value, Column) else value
+    if np.ndim(numbers) == 0:
+        raise InputError(f"{variable.label} is one number, not a value for each row.")
+    undefined = ~np.isfinite(numbers.reshape(len(labels), -1)).all(axis=1)
+    for name in variable.columns:
+        undefined &= ~np.isnan(columns[name].values)
+    if undefined.any():
+        rows = np.flatnonzero(undefined)
+        first = listed(f"{name} is {columns[name].values[rows[0]]:g}" for name in variable.columns)
+        raise InputError(
+            f"{variable.label} has no finite value in {name_rows(labels, rows)}; in "
+            f"{'that row' if len(rows) == 1 else 'the first'}, {first}. A logarithm needs a "
+            "positive number, a square root no negative one, and nothing divides by zero. "
+            "Leave out those rows, or change the transformation."
+        )
+    return value
+
+
+def _response(variable: Variable, value: Any) -> Array:
+    if isinstance(value, Column):
+        levels = value.levels or ("",)
+        raise InputError(
+            f"The response must be numbers, but {variable.label!r} holds the categories "
+            f"{listed(levels, 5)}. Are the two sides swapped? For a response of 0 or 1, write "
+            f"I({in_formula(value.name)} == {levels[-1]!r}) before the ~."
+        )
+    if value.ndim != 1:
+        raise InputError(f"The response must be one column, and {variable.label} is not.")
+    return frozen(value)
+
+
+def _check_categories(variable: Variable, value: Any) -> None:
+    if not isinstance(value, Column) or value.levels is None:
+        return
+    if len(value.levels) == 1:
+        raise InputError(
+            f"{variable.label} is {value.levels[0]!r} in every row, so it has nothing to be "
+            "compared with. Remove it from the model."
+        )
+    if variable.tree is None and len(value.levels) == len(value.values):
+        raise InputError(
+            f"{variable.label} is text that differs in every row ({listed(value.levels, 3)}), so "
+            "it names the rows and cannot predict. Remove it, or convert it to numbers."
+        )

@@ -1,0 +1,112 @@
+"""A model's terms, and the columns that R's coding gives each of them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lecture_lib.basics.arrays import Array
+from lecture_lib.basics.errors import InputError
+from lecture_lib.inputs.columns import Column
+from lecture_lib.inputs.expressions import Variable
+
+MOST_COLUMNS = 1_000
+MOST_CELLS = 200_000_000
+
+Term = tuple[Variable, ...]  # one variable, or several for an interaction
+
+
+class Model(NamedTuple):
+    response: Variable
+    terms: tuple[Term, ...]
+    has_intercept: bool
+    typed: str = ""  # the right-hand side of the formula, if there was one
+
+    def variables(self) -> list[Variable]:
+        return list(dict.fromkeys(variable for term in self.terms for variable in term))
+
+
+class Coding(NamedTuple):
+    x: Array  # a column for each coefficient but the intercept
+    names: tuple[str, ...]
+    widths: tuple[int, ...]  # how many of the columns belong to each term
+
+
+def term_label(term: Term) -> str:
+    return ":".join(variable.label for variable in term)
+
+
+def code_terms(model: Model, values: Mapping[str, Any], n: int) -> Coding:
+    """Lay the terms side by side, given the value of each variable."""
+    blocks = [
+        [_columns_of(values[v.label], v.label, _keeps_baseline(model, i, v, values)) for v in term]
+        for i, term in enumerate(model.terms)
+    ]
+    widths = tuple(math.prod(map(len, block)) for block in blocks)
+    _check_size(model, widths, n)
+    named = [column for block in blocks for column in _interact(block)]
+    if len(named) == 1:
+        x = np.asarray(named[0][1], dtype=float)[:, np.newaxis]
+    else:
+        x = np.empty((n, len(named)), order="F")
+        for j, (_, column) in enumerate(named):
+            x[:, j] = column
+    return Coding(x, tuple(name for name, _ in named), widths)
+
+
+@dataclass(frozen=True)
+class _Indicator:
+    """The 0-or-1 column of one category, not computed until it is known to fit in memory."""
+
+    codes: Array
+    level: int
+
+    def __array__(self, dtype: Any = None, copy: Any = None) -> Array:
+        return np.where(np.isnan(self.codes), np.nan, self.codes == self.level)
+
+
+def _columns_of(value: Any, label: str, keep_baseline: bool) -> list[tuple[str, Any]]:
+    if isinstance(value, Column):
+        levels = list(enumerate(value.levels or ()))[0 if keep_baseline else 1 :]
+        return [(label + level, _Indicator(value.values, i)) for i, level in levels]
+    if value.ndim == 2 and value.shape[1] > 1:
+        return [(f"{label}{j}", column) for j, column in enumerate(value.T, start=1)]
+    return [(label, value.reshape(-1))]
+
+
+def _interact(block: Sequence[list[tuple[str, Any]]]) -> list[tuple[str, Any]]:
+    """Every product of one column from each variable, the first varying fastest."""
+    products = block[0]
+    for columns in block[1:]:
+        products = [(f"{a}:{b}", np.multiply(u, v)) for b, v in columns for a, u in products]
+    return products
+
+
+def _keeps_baseline(model: Model, i: int, variable: Variable, values: Mapping[str, Any]) -> bool:
+    """R's rule: a factor loses its first level if an earlier term already stands for it."""
+    if not isinstance(values[variable.label], Column):
+        return False
+    if not model.has_intercept:
+        factors = (
+            (j, v)
+            for j, term in enumerate(model.terms)
+            for v in term
+            if isinstance(values[v.label], Column)
+        )
+        if next(factors) == (i, variable):
+            return True
+    rest = set(model.terms[i]) - {variable}
+    return bool(rest) and not any(rest <= set(earlier) for earlier in model.terms[:i])
+
+
+def _check_size(model: Model, widths: tuple[int, ...], n: int) -> None:
+    total = sum(widths)
+    if total > MOST_COLUMNS or (total > 1 and n * total > MOST_CELLS):
+        widest = term_label(model.terms[widths.index(max(widths))])
+        raise InputError(
+            f"This model has {total:,} columns ({max(widths):,} for {widest}) and {n:,} rows. The "
+            f"limits are {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells. Use fewer terms or "
+            "categories."
+        )

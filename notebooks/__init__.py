@@ -1,0 +1,1 @@
+"""The course's notebooks, installed as `lecture_lib.notebooks`."""

@@ -1,0 +1,91 @@
+"""Real JupyterLab, started by `lecture-lib start` and driven in Chromium."""
+
+import contextlib
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+NAMES = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+LAPTOP = {"width": 1366, "height": 768}
+COMMAND = Path(sys.executable).with_name("lecture-lib")
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},  # keep every cell on the page
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+expect.set_options(timeout=60_000)
+
+
+@contextlib.contextmanager
+def server(home, command=COMMAND):
+    """Start the course in home/course, and yield what Jupyter says about its server."""
+    for name, values in SETTINGS.items():
+        path = home / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values), encoding="utf-8")
+    folders = {
+        f"JUPYTER_{kind.upper()}_DIR": str(home / kind) for kind in ("config", "data", "runtime")
+    }
+    options = ["--no-browser", "--allow-root", "--LabApp.expose_app_in_browser=True"]
+    with (home / "server.log").open("wb") as log:
+        process = subprocess.Popen(
+            [command, "start", "course", *options],
+            cwd=home, env={**os.environ, **folders}, stdout=log, stderr=log,
+        )  # fmt: skip
+    try:
+        yield _wait_for(process, home)
+    finally:
+        process.terminate()
+        process.wait(60)
+
+
+def _wait_for(process, home):
+    for _ in range(600):
+        log = (home / "server.log").read_text(encoding="utf-8", errors="replace")
+        assert process.poll() is None, log
+        if "Control-C" in log:
+            return json.loads(next((home / "runtime").glob("jpserver-*.json")).read_bytes())
+        time.sleep(0.1)
+    raise TimeoutError(log)
+
+
+class Lab:
+    def __init__(self, page, info):
+        self.page, self.info, self.folder = page, info, Path(info["root_dir"])
+        self.notebook = page.locator(".jp-NotebookPanel:not(.lm-mod-hidden)")
+        page.goto(f"{info['url']}?token={info['token']}")
+        expect(self.notebook.locator("h1")).to_be_visible()
+
+    def command(self, name, **arguments):
+        script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }"
+        self.page.evaluate(script, [name, arguments])
+
+    def open(self, path):
+        self.page.evaluate("() => jupyterapp.restored.then(() => null)")
+        self.page.evaluate("() => jupyterapp.serviceManager.sessions.shutdownAll()")
+        self.page.evaluate("() => [...jupyterapp.shell.widgets('main')].forEach(w => w.dispose())")
+        self.command("docmanager:open", path=path)
+        status = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+        self.page.wait_for_function(f"() => {status} === 'idle'", timeout=60_000)
+
+    def run(self, path):
+        self.open(path)
+        self.command("notebook:run-all-cells")
+
+    def explorers(self):
+        return self.notebook.locator(".jp-OutputArea-output > .widget-box")
+
+
+@contextlib.contextmanager
+def open_lab(home, density=1):
+    with server(home) as info, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+        yield Lab(browser.new_page(viewport=LAPTOP, device_scale_factor=density), info)
+        browser.close()

@@ -1,0 +1,38 @@
+"""The committed notebooks read well without a kernel. nbval checks that their outputs are current."""
+
+import re
+
+import nbformat
+import pytest
+
+from tests.support.oracle import ROOT
+
+NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_outputs_are_committed_in_readable_form(path):
+    notebook = nbformat.read(path, 4)
+    assert "widgets" not in notebook.metadata
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            assert cell.execution_count
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            assert output.output_type != "error"
+            assert output.get("name") != "stderr"
+            assert not any("widget" in kind for kind in data)
+            assert not re.search(
+                r"<\w.* at 0x|np\.float64|<Axes|<Figure", data.get("text/plain", "")
+            )
+            if "image/png" in data:
+                assert re.match(r'<img alt="[^"]{40,}"', data["text/html"])
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("notebooks/**/[!.]*.ipynb")), ids=lambda p: p.stem
+)
+def test_links_lead_somewhere(path):
+    text = "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
+    links = re.findall(r"\]\(([^)]+\.ipynb)\)", text)
+    assert [link for link in links if not (path.parent / link).exists()] == []
