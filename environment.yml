@@ -16,6 +16,7 @@ dependencies:
   - numpy
   - pandas
   - scipy
+  - tqdm
   - pip
   - pip:
       - -e .

@@ -40,7 +40,7 @@ def intervals(n=12, sigma=2.0, x_star=8.0, level=0.95):
 STOPWATCH = """area => {
     window.painted = new Promise(done => {
         let pressed;
-        document.addEventListener("keydown", e => pressed = e.timeStamp, {once: true, capture: true});
+        addEventListener("keydown", e => pressed = e.timeStamp, {once: true, capture: true});
         area.addEventListener("load", () => requestAnimationFrame(
             () => setTimeout(() => done(performance.now() - pressed))
         ), {once: true, capture: true});

@@ -15,6 +15,9 @@ from lecture_lib.basics.errors import DataWarning, InputError, unknown
 from lecture_lib.inference.f_tests import compare
 from lecture_lib.inputs.catalog import datasets, load
 from lecture_lib.model import Fit, lm
+from lecture_lib.report.explanations import explain
+from lecture_lib.simulation.resampling import bootstrap, permutation_test
+from lecture_lib.simulation.studies import simulate
 
 if TYPE_CHECKING:
     from lecture_lib import explore, plot
@@ -24,13 +27,17 @@ __all__ = [
     "DataWarning",
     "Fit",
     "InputError",
+    "bootstrap",
     "compare",
     "datasets",
+    "explain",
     "explore",
     "live",
     "lm",
     "load",
+    "permutation_test",
     "plot",
+    "simulate",
 ]
 
 # These need libraries that are slow to import, so each is loaded when it is first used.

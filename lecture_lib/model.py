@@ -10,7 +10,7 @@ from lecture_lib.basics.errors import InputError, unknown, warn
 from lecture_lib.basics.tables import Shown, Table, Text
 from lecture_lib.fitting.estimates import Estimates
 from lecture_lib.fitting.solvers import solve
-from lecture_lib.inference import f_tests, influence, intervals, t_tests
+from lecture_lib.inference import checks, f_tests, influence, intervals, likelihood, t_tests
 from lecture_lib.inference.pivot import tail_area
 from lecture_lib.inputs import sources
 from lecture_lib.inputs.design import build
@@ -93,6 +93,7 @@ class Fit(Shown, Estimates):
     Per term         terms, coef, se, t, p_value, intercept, slope, confint(), test()
     Per observation  x, y, fitted, residuals, leverage, scaled_residuals, standardized_residuals,
                      studentized_residuals, cooks_distance, to_frame()
+    Checks           shapiro(), breusch_pagan(), durbin_watson, hc3_se
     At a new x       predict(), mean_interval(), prediction_interval(), prediction_variance()
     """
 
@@ -229,6 +230,35 @@ class Fit(Shown, Estimates):
     def anova(self) -> f_tests.Anova:
         """The analysis of variance, with each term tested given those before it, as in R."""
         return f_tests.anova(self)
+
+    def log_likelihood_at(self, coef: Any, sigma: float) -> float:
+        """The log-likelihood of any coefficients and σ, constant included.
+
+        Examples
+        --------
+        >>> fit = ll.lm("brain_weight ~ head_size", ll.load("brain"))
+        >>> round(fit.log_likelihood_at(fit.coef, fit.sigma_ml), 4)
+        -1344.305
+        """
+        return likelihood.log_likelihood_at(self, coef, sigma)
+
+    def shapiro(self) -> checks.Check:
+        """The Shapiro-Wilk test of the null that the errors are normal."""
+        return checks.shapiro(self)
+
+    def breusch_pagan(self, studentize: bool = True) -> checks.Check:
+        """The Breusch-Pagan test of constant variance, by default in Koenker's robust form."""
+        return checks.breusch_pagan(self, studentize)
+
+    @property
+    def durbin_watson(self) -> float:
+        """Near 2 if neighbouring rows' errors are uncorrelated; nearer 0 if they go together."""
+        return checks.durbin_watson(self)
+
+    @cached_property
+    def hc3_se(self) -> ByTerm:
+        """Standard errors that do not assume constant variance."""
+        return ByTerm.of(checks.hc3_se(self), self.terms)
 
     def summary(self) -> Text:
         """The fit in the layout of R's summary()."""

@@ -1,4 +1,4 @@
-"""The committed notebooks read well without a kernel. nbval checks that their outputs are current."""
+"""The committed notebooks read well without a kernel. nbval checks that they are current."""
 
 import re
 

@@ -5,11 +5,11 @@ from matplotlib.axes import Axes
 from numpy.random import Generator
 
 from lecture_lib.basics.arrays import Array
-from lecture_lib.basics.errors import InputError, listed
 from lecture_lib.explore.engine.controls import level_slider, round_slider, slider
 from lecture_lib.explore.engine.explorer import Explorer
 from lecture_lib.explore.engine.readout import Part, Readout
-from lecture_lib.explore.samples import even_x
+from lecture_lib.explore.samples import even_x, noisy_line, true_line
+from lecture_lib.fitting.estimates import check_straight
 from lecture_lib.inputs.new_data import already_coded
 from lecture_lib.model import Fit, lm
 from lecture_lib.plot import style
@@ -17,7 +17,6 @@ from lecture_lib.plot.lines import draw_fit, draw_intervals_at, draw_true_line
 from lecture_lib.plot.style import Limits
 from lecture_lib.plot.views import View, view_of
 
-INTERCEPT, SLOPE = 2.0, 0.5
 SPAN = (-5.0, 15.0)
 ALT = (
     "A fitted line inside a narrow band for the mean and a wide prediction band, with both "
@@ -47,11 +46,10 @@ def _simulated() -> Explorer:
         ax: Axes, rng: Generator, n: int, sigma: float, x_star: float, level: float
     ) -> Readout:
         style.limit(ax, SPAN, (-8, 17))
-        x = even_x(n)
-        fit = lm(x=x, y=INTERCEPT + SLOPE * x + sigma * rng.standard_normal(n))
-        draw_true_line(ax, np.array(SPAN), INTERCEPT + SLOPE * np.array(SPAN))
+        fit = noisy_line(rng, even_x(n), sigma)
+        draw_true_line(ax, np.array(SPAN), true_line(np.array(SPAN)))
         readout = _draw(ax, fit, view_of(fit), SPAN, x_star, level)
-        return {"true mean at x*": INTERCEPT + SLOPE * x_star, **readout}
+        return {"true mean at x*": true_line(x_star), **readout}
 
     controls = {
         "n": slider("n", 3, 500, 12),
@@ -63,12 +61,7 @@ def _simulated() -> Explorer:
 
 
 def _real(whole: Fit) -> Explorer:
-    view = view_of(whole)
-    if whole.df_model != 1:
-        raise InputError(
-            f"This explorer needs a fit with one predictor, and this has {listed(whole.terms)}. "
-            "Try ll.plot.line(fit, bands=['mean', 'prediction'])."
-        )
+    view = view_of(check_straight(whole, "This explorer"))
     reach = style.padded(view.x, by=0.5)
     x_slider = round_slider("x*", *reach, value=float(np.quantile(view.x, 0.8)))
     span = style.padded(np.array([x_slider.min, x_slider.max]), by=0.025)

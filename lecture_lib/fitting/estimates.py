@@ -165,8 +165,20 @@ class Estimates:
     @property
     def vcov(self) -> Array:
         """The estimated covariance matrix of the coefficients, σ̂² (XᵀX)⁻¹."""
-        root = self.sigma * self._covariance_root
+        root = self.sigma * self.covariance_root
         return root @ root.T
+
+    @property
+    def basis(self) -> Array:
+        """Q: orthonormal columns that span the same space as X. The hat matrix is Q Qᵀ."""
+        level = np.full((self.n, int(self.has_intercept)), 1 / math.sqrt(self.n))
+        deviations = self.design.coding.x - self.solution.x_centre
+        return np.column_stack([level, deviations.dot(self.solution.r_inverse)])
+
+    @property
+    def weights(self) -> Array:
+        """(XᵀX)⁻¹ Xᵀ, a row for each term: the coefficients are `weights @ y`."""
+        return self.covariance_root @ self.basis.T
 
     def mean_at(self, x: Array) -> Array:
         """ŷ at each row of a coded matrix. To start from data, use `predict`."""
@@ -181,7 +193,7 @@ class Estimates:
         return self.has_intercept / self.n + np.einsum("ij,ij->i", whitened, whitened)
 
     @cached_property
-    def _covariance_root(self) -> Array:
+    def covariance_root(self) -> Array:
         """A matrix L with L Lᵀ = (XᵀX)⁻¹. The intercept is ȳ − x̄ · slopes."""
         r_inverse = self.solution.r_inverse
         if not self.has_intercept:
@@ -195,7 +207,7 @@ class Estimates:
     @cached_property
     def se_per_sigma(self) -> Array:
         """The standard errors that the coefficients would have if σ were 1."""
-        return np.sqrt(np.vecdot(self._covariance_root, self._covariance_root))
+        return np.sqrt(np.vecdot(self.covariance_root, self.covariance_root))
 
 
 AnyFit = TypeVar("AnyFit", bound=Estimates)
@@ -205,5 +217,13 @@ def check_fit(fit: AnyFit) -> AnyFit:
     if not isinstance(fit, Estimates):
         raise InputError(
             f"This needs a fit, such as ll.lm('y ~ x', data), but was given a {type(fit).__name__}."
+        )
+    return fit
+
+
+def check_straight(fit: AnyFit, needer: str) -> AnyFit:
+    if check_fit(fit).df_model != 1:
+        raise InputError(
+            f"{needer} needs a fit with one predictor, and this one has {listed(fit.terms)}."
         )
     return fit

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from lecture_lib.basics import numbers
-from lecture_lib.basics.arrays import ByTerm
+from lecture_lib.basics.arrays import Array, ByTerm
 from lecture_lib.basics.errors import InputError, listed
 from lecture_lib.basics.tables import Shown, Table
 from lecture_lib.fitting.estimates import Estimates, check_fit
@@ -167,3 +167,10 @@ def _check_nested(smaller: Estimates, larger: Estimates) -> None:
         raise InputError(
             "These are the same model, so there is nothing to test. Add a term to one."
         )
+
+
+def r_squared_path(fit: Estimates) -> tuple[Array, Array]:
+    """R² and adjusted R² of the models with the first 1, 2, ... of this fit's columns."""
+    r_squared = np.cumsum(fit.solution.effects**2) / fit.total_ss
+    df_total = fit.n - fit.has_intercept
+    return r_squared, 1 - (1 - r_squared) * df_total / (df_total - np.arange(1, fit.df_model + 1))

@@ -19,12 +19,12 @@ def scaled_residuals(fit: Estimates) -> Array:
     return fit.residuals / (fit.sigma or np.nan)
 
 
-def _one_minus_leverage(fit: Estimates) -> Array:
+def one_minus_leverage(fit: Estimates) -> Array:
     return np.where(fit.leverage > FULL_LEVERAGE, np.nan, 1 - fit.leverage)
 
 
 def standardized_residuals(fit: Estimates) -> Array:
-    return scaled_residuals(fit) / np.sqrt(_one_minus_leverage(fit))
+    return scaled_residuals(fit) / np.sqrt(one_minus_leverage(fit))
 
 
 def studentized_residuals(fit: Estimates) -> Array:
@@ -40,4 +40,4 @@ def studentized_residuals(fit: Estimates) -> Array:
 
 def cooks_distance(fit: Estimates) -> Array:
     r = standardized_residuals(fit)
-    return r**2 / len(fit.terms) * fit.leverage / _one_minus_leverage(fit)
+    return r**2 / len(fit.terms) * fit.leverage / one_minus_leverage(fit)

@@ -4,7 +4,7 @@ A *confidence* interval is for a fixed number: a coefficient, or the mean of y a
 A *prediction* interval is for one new y, so its SE also holds that y's own noise.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -55,6 +55,10 @@ class Interval(Shown):
     def _case(self, i: int) -> list[str]:
         raise NotImplementedError
 
+    def _method(self) -> str:
+        q = number(critical_value(self.level, self.df), 5)
+        return f"estimate ± {q} × SE ({distribution_name(self.df)})"
+
     def _table(self) -> Table:
         subject, headings = self._describe()
         estimate, low, high, se = map(np.atleast_1d, (self.estimate, self.low, self.high, self.se))
@@ -64,8 +68,7 @@ class Interval(Shown):
             else [*self._case(i), *alike([estimate[i], low[i], high[i]]), number(se[i], 5)]
             for i in shown_rows(len(estimate))
         ]
-        q = number(critical_value(self.level, self.df), 5)
-        notes = [f"estimate ± {q} × SE ({distribution_name(self.df)})", *self.notes]
+        notes = [self._method(), *self.notes]
         header = [*headings, "estimate", "low", "high", "SE"]
         return Table(f"{percent(self.level)} {subject}", header, rows, notes, len(headings))
 
@@ -77,8 +80,9 @@ class CoefficientInterval(Interval):
     def __getitem__(self, term: str | int) -> "CoefficientInterval":
         """The interval for one of the terms."""
         j = position_of(term, self.terms)
-        fields = (float(np.atleast_1d(v)[j]) for v in (self.estimate, self.low, self.high, self.se))
-        return CoefficientInterval(*fields, self.level, self.df, (self.terms[j],), _fit=self._fit)  # type: ignore[call-arg,arg-type,misc]
+        fields = ("estimate", "low", "high", "se")
+        one: dict[str, Any] = {f: float(np.atleast_1d(getattr(self, f))[j]) for f in fields}
+        return replace(self, terms=(self.terms[j],), **one)
 
     def __iter__(self) -> Any:
         raise InputError("An interval does not unpack. Use its .low and .high.")

@@ -61,3 +61,15 @@ def exact_fit_notes(fit: Estimates) -> list[str]:
     if not fit.rss:
         return ["A perfect fit: σ̂ is 0 to rounding, so t and p are undefined."]
     return []
+
+
+def power(effect: Numbers, df: float, alpha: float = 0.05) -> Numbers:
+    """The chance that the two-sided t test rejects, if the truth is `effect` true SEs from null.
+
+    >>> power(np.array([0, 2.8]), 1000).round(2)
+    array([0.05, 0.8 ])
+    """
+    from scipy import stats
+
+    q = critical_value(1 - alpha, df)
+    return stats.ncf.sf(q**2, 1, df, np.maximum(np.square(effect), 1e-12))  # T² is a noncentral F

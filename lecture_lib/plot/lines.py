@@ -24,6 +24,24 @@ BANDS = {
 GRID = 81
 
 
+def scatter(fit: Fit | Mapping[Any, Fit], *, ax: Any = None) -> Picture:
+    """Plot a fit's data without its line.
+
+    Examples
+    --------
+    >>> ll.plot.scatter(ll.lm("price ~ carat", ll.load("diamond")))
+    Scatter plot of price (SGD) against carat (ct), 48 points.
+    """
+
+    def draw(ax: Axes, one: Fit) -> str:
+        view = view_of(one)
+        marks.points(ax, view.x, one.y)
+        view.label_axes(ax)
+        return f"Scatter plot of {view.y_label} against {view.x_label}, {one.n} points."
+
+    return panels(fit, draw, ax)
+
+
 def line(
     fit: Fit | Mapping[Any, Fit],
     bands: str | Sequence[str] = (),
@@ -31,7 +49,6 @@ def line(
     level: float = 0.95,
     at: float | None = None,
     residuals: bool = False,
-    behind: Fit | None = None,
     xlim: Limits | None = None,
     ylim: Limits | None = None,
     ax: Any = None,
@@ -51,8 +68,6 @@ def line(
         An x at which to mark both intervals.
     residuals : bool
         Join each point to the line.
-    behind : Fit
-        Another fit, whose data and line are drawn faintly for comparison.
     xlim, ylim : (low, high)
         The axes' limits. The line and bands are extended over the whole of `xlim`.
     ax : matplotlib Axes
@@ -76,11 +91,9 @@ def line(
                 f"{listed(one.design.predictors)}. Try fit.mean_interval(...)."
             )
         span = xlim or style.padded(view.x, *([] if at is None else [np.array(at)]), by=0)
-        if behind is not None:
-            _draw_behind(ax, behind, span)
         draw_fit(ax, one, view, span, kinds, level, prefix=f"{percent(level)} ")
         if residuals:
-            draw_residuals(ax, one, view)
+            _draw_sticks(ax, one, view)
         if at is not None:
             for group in view.groups:
                 draw_intervals_at(ax, one, group, check_number("at", at), level)
@@ -101,7 +114,7 @@ def draw_fit(
     prefix: str = "",
 ) -> None:
     """The bands, the points and the line over a span of x."""
-    grid = np.linspace(*span, GRID)
+    grid = np.linspace(*span, GRID if bands or fit.df_model > 1 else 2)
     if not view.groups:
         marks.points(ax, view.x, fit.y)
         marks.curve(ax, grid, grid)
@@ -122,8 +135,8 @@ def draw_fit(
         )
 
 
-def draw_residuals(ax: Axes, fit: Fit, view: View) -> None:
-    rows = slice(None, None, -(-fit.n // marks.MOST_POINTS))
+def _draw_sticks(ax: Axes, fit: Fit, view: View) -> None:
+    rows = marks.thinned(fit.n)
     x = view.x[rows]
     marks.sticks(ax, (x, fit.fitted[rows]), (x, fit.y[rows]), style.RED)
 
@@ -148,13 +161,6 @@ def draw_intervals_at(
 
 def draw_true_line(ax: Axes, x: Array, y: Array, name: str = "true line") -> None:
     marks.curve(ax, x, y, "black", lw=1.3, ls=(0, (4, 3)), label=name, zorder=2.35)
-
-
-def _draw_behind(ax: Axes, fit: Fit, span: Limits) -> None:
-    view, grid = view_of(fit), np.linspace(*span, GRID)
-    marks.points(ax, view.x, fit.y, style.GREY, alpha=0.45, zorder=2, label=f"all {fit.n} rows")
-    for group in view.groups:
-        draw_true_line(ax, grid, fit.mean_at(group.at(grid).x), "their line")
 
 
 def _describe(fit: Fit, view: View, bands: Sequence[str], level: float) -> str:

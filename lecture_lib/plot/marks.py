@@ -9,7 +9,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon
 
 from lecture_lib.basics.arrays import Array, Numbers
-from lecture_lib.plot.style import BLUE, INK, padded
+from lecture_lib.plot.style import BLUE, GREY, INK, PALE_BLUE, RED, padded
 
 MOST_POINTS = 10_000  # beyond this the dots would merge, so their density is shaded instead
 CELLS = (130, 200)
@@ -66,3 +66,31 @@ def sticks(
     x0, y0, x1, y1, gap = np.broadcast_arrays(*start, *end, np.nan)
     x, y = np.column_stack([x0, x1, gap]).ravel(), np.column_stack([y0, y1, gap]).ravel()
     curve(ax, x, y, colour, **{"lw": 1, "solid_capstyle": "butt", "zorder": 2.1, **style})
+
+
+def bars(ax: Axes, edges: Array, heights: Numbers, colour: str = PALE_BLUE, **style: Any) -> None:
+    """A histogram's bars as one polygon, with white lines between them."""
+    band(ax, np.repeat(edges, 2)[1:-1], 0, np.repeat(heights, 2), colour, **style)
+    if 1 < len(heights) <= 80:
+        between = np.minimum(heights[1:], heights[:-1])
+        sticks(ax, (edges[1:-1], 0), (edges[1:-1], between), "white", lw=0.6, zorder=1.1)
+
+
+def rule(ax: Axes, axis: str, at: float, colour: str = GREY, **style: Any) -> None:
+    """A line right across the axes, at one value of "x" or of "y"."""
+    ends = ([at, at], [0, 1]) if axis == "x" else ([0, 1], [at, at])
+    across = ax.get_xaxis_transform() if axis == "x" else ax.get_yaxis_transform()
+    ax.add_artist(
+        Line2D(*ends, color=colour, transform=across, **{"lw": 1, "zorder": 1.5, **style})
+    )
+
+
+def ring(ax: Axes, x: Numbers, y: Numbers, **style: Any) -> None:
+    """Circle some points."""
+    look = {"ls": "", "marker": "o", "ms": 13, "mfc": "none", "mew": 1.8, "zorder": 2.6}
+    curve(ax, np.atleast_1d(x), np.atleast_1d(y), RED, **{**look, **style})
+
+
+def thinned(n: int, most: int = 2_000) -> slice:
+    """Every so many rows, where drawing all of them would only blacken the page."""
+    return slice(None, None, -(-n // most))

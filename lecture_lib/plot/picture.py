@@ -120,9 +120,7 @@ def compose(
     return Picture(tuple(ax for ax in axes if ax.get_visible()), figure.alt, owns_figure=True)
 
 
-def panels(
-    subject: Any, draw: Callable[[Axes, Any], str], given: Any, *, share: bool = False
-) -> Picture:
+def panels(subject: Any, draw: Callable[[Axes, Any], str], given: Any) -> Picture:
     """Draw one subject or, given a dict of them, a titled panel for each."""
     if not isinstance(subject, Mapping):
         return compose(lambda axes: draw(axes[0], subject), given, (1, 1), (6.6, 4.1))
@@ -136,8 +134,6 @@ def panels(
             ax.set_title(literal(str(title)), fontsize=11)
         for spare in axes[len(subject) :]:
             spare.set_visible(False)
-        if share:
-            share_limits(axes[: len(subject)])
         return " ".join(alts)
 
     grid, size = panel_grid(len(subject))
@@ -149,10 +145,3 @@ def panel_grid(count: int) -> tuple[tuple[int, int], Size]:
     rows = math.ceil(count / columns)
     height = {1: 4.1, 2: 3.1, 3: 2.7, 5: 1.9}[columns]
     return (rows, columns), (6.6 if count == 1 else 8.6, height * rows + 0.3)
-
-
-def share_limits(axes: Sequence[Axes]) -> None:
-    """Give every panel the limits that hold them all, so that they can be compared."""
-    x, y = np.array([ax.get_xlim() for ax in axes]), np.array([ax.get_ylim() for ax in axes])
-    for ax in axes:
-        ax.set(xlim=(x.min(), x.max()), ylim=(y.min(), y.max()))

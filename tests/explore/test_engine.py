@@ -156,10 +156,10 @@ def test_callbacks_from_several_threads():
 
 
 def test_shorthand_and_opening_values():
-    def draw(ax, n=7, s=0.002, shape="b", on=True):
+    def draw(ax, n=7, s=0.002, shape="b", on=None):
         return {"values": f"{n} {s} {shape} {on}"}
 
-    explorer = ll.live(draw, n=(5, 500), s=(0.001, 0.01), shape=["a", "b"], on=False)
+    explorer = ll.live(draw, n=(5, 500), s=(0.001, 0.01), shape=["a", "b"], on=True)
     assert explorer.readout == {"values": "7 0.002 b True"}
     assert explorer.controls["s"].step == pytest.approx(0.0001)
 

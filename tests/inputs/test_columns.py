@@ -98,7 +98,7 @@ def test_durations_are_in_days():
 def test_series_are_paired_by_label():
     x, y = pd.Series(X, list("abcdef")), pd.Series(Y, list("abcdef"))
     assert ll.lm(x=x[::-1], y=y).slope == SLOPE
-    with pytest.raises(ValueError, match="different row labels.*'f'"):
+    with pytest.raises(ValueError, match=r"different row labels.*'f'"):
         ll.lm(x=x.rename({"f": "g"}), y=y)
     with pytest.raises(ValueError, match="repeat some row labels"):
         ll.lm(x=x.set_axis(list("aabbcc")), y=y.set_axis(list("abcabc")))

@@ -95,3 +95,6 @@ class Film:
 def _pyplot_figures() -> set[int]:
     pyplot = sys.modules.get("matplotlib.pyplot")
     return set(pyplot.get_fignums()) if pyplot else set()
+
+
+SIDE_BY_SIDE = Layout((1, 2), (6.7, 3.9))

@@ -1,0 +1,1 @@
+"""Answers by repetition: simulated studies, the bootstrap and permutation tests."""
