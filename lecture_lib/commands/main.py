@@ -32,6 +32,10 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> None:
             from lecture_lib.commands.start import start
 
             start(options.folder, options.solutions, options.copy_only, for_jupyter)
+        case "skeleton":
+            from lecture_lib.commands.skeleton import write_skeleton
+
+            write_skeleton(options.chapter, options.out)
         case "refresh":
             from lecture_lib.commands.refresh import refresh
 
@@ -56,6 +60,14 @@ def _parser() -> argparse.ArgumentParser:
     start.add_argument("folder", nargs="?", type=Path, help="default: regression-course")
     start.add_argument("--solutions", action="store_true", help="also copy the homework solutions")
     start.add_argument("--copy-only", action="store_true", help="do not open JupyterLab")
+
+    skeleton = command(
+        "skeleton",
+        "write a chapter's live-coding version",
+        "Headings, key formulas and explorers stay. No file is ever overwritten.",
+    )
+    skeleton.add_argument("chapter", help="its number, its name, or the path of a notebook")
+    skeleton.add_argument("--out", type=Path, help="default: CHAPTER_live.ipynb, in this folder")
 
     refresh = command(
         "refresh",

@@ -137,5 +137,5 @@ def lineup(fit: Fit | None = None) -> Explorer:
     if fit is not None:
         need_noise(check_fit(fit))
         return Explorer(lambda ax, rng, reveal: show(ax, fit, rng, reveal), reveal, alt, layout)
-    controls = {"fault": menu("fault", FAULTS), "amount": slider("amount", 0, 1, 0.6, 0.05)}
+    controls = {"fault": menu("fault", FAULTS), "amount": slider("amount", 0, 1, 0.8, 0.05)}
     return Explorer(simulated, controls | reveal, alt, layout)

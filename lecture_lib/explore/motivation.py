@@ -68,10 +68,10 @@ def units() -> Explorer:
     carat, price = rings["carat"].to_numpy(), rings["price"].to_numpy()
 
     def draw(ax: Axes, shift: float, scale: float) -> Readout:
-        style.limit(ax, (-0.9, 1.1), (-400, 1400))
+        style.limit(ax, (-0.4, 0.75), (-400, 1400))
         fit = lm(x=scale * (carat - shift), y=price)
         marks.rule(ax, "x", 0)
-        draw_fit(ax, fit, view_of(fit), (-0.9, 1.1))
+        draw_fit(ax, fit, view_of(fit), (-0.4, 0.75))
         marks.ring(ax, 0, fit.intercept, label="intercept")
         style.label(ax, "x = scale × (carat − shift)", "price (SGD)")
         style.key([ax])
@@ -82,6 +82,6 @@ def units() -> Explorer:
             "sum of squares": fit.rss,
         }
 
-    controls = {"shift": slider("shift", 0, 0.4, 0, 0.01), "scale": slider("scale", 0.2, 3, 1, 0.1)}
+    controls = {"shift": slider("shift", 0, 0.3, 0, 0.01), "scale": slider("scale", 0.5, 2, 1, 0.1)}
     alt = "Ring prices against a shifted and rescaled mass, with the line's intercept circled."
     return Explorer(draw, controls, alt)

@@ -71,7 +71,7 @@ def shuffle(fit: Fit | None = None) -> Explorer:
         }
 
     alt = "The data with y shuffled, beside a growing histogram of the shuffles' slopes."
-    controls = {"shuffles": slider("shuffles", 0, MOST_SHUFFLES, 100)}
+    controls = {"shuffles": slider("shuffles", 0, MOST_SHUFFLES, 300)}
     return Explorer(draw, controls, alt, SIDE_BY_SIDE)
 
 

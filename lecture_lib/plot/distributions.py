@@ -17,9 +17,8 @@ from lecture_lib.model import Fit
 from lecture_lib.plot import marks, style
 from lecture_lib.plot.picture import Picture, compose
 from lecture_lib.plot.shapes import numbers_of, usual_bins
-from lecture_lib.plot.style import Limits, literal
+from lecture_lib.plot.style import DASHES, Limits, literal
 
-DASHES = ("-", "--", "-.", ":")
 SIZE = (6.6, 3.4)
 
 

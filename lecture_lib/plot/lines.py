@@ -99,6 +99,8 @@ def line(
                 draw_intervals_at(ax, one, group, check_number("at", at), level)
         view.label_axes(ax)
         style.limit(ax, xlim, ylim)
+        if xlim or ylim:
+            marks.show_edge_points(ax)
         return _describe(one, view, kinds, level)
 
     return panels(fit, draw, ax)
@@ -127,12 +129,10 @@ def draw_fit(
                 look = {"label": prefix + name} if alone else {"alpha": 0.15}
                 marks.band(ax, grid, ends.low, ends.high, shade if alone else colour, **look)
         x, y = view.x[group.rows], fit.y[group.rows]
-        marks.points(
-            ax, x, y, style.INK if alone else colour, marker=marker, label=literal(group.name)
-        )
-        marks.curve(
-            ax, grid, fit.mean_at(at.x), colour, label="fitted line" if bands and alone else ""
-        )
+        dots = marks.dots_for(fit.n) | {"marker": marker, "label": literal(group.name)}
+        marks.points(ax, x, y, style.INK if alone else colour, **dots)
+        name = "fitted line" if bands and alone else ""
+        marks.curve(ax, grid, fit.mean_at(at.x), colour, ls=style.DASHES[i % 4], label=name)
 
 
 def _draw_sticks(ax: Axes, fit: Fit, view: View) -> None:

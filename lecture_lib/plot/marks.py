@@ -19,9 +19,21 @@ def points(ax: Axes, x: Array, y: Array, colour: str = INK, **style: Any) -> Non
     if len(x) > MOST_POINTS:
         _density(ax, x, y, colour)
         return
-    size = 6.0 if len(x) <= 30 else 4.6 if len(x) <= 120 else 3.6 if len(x) <= 2000 else 2.2
-    look = {"marker": "o", "ms": size, "mew": 0, "alpha": 0.85 if len(x) <= 120 else 0.6}
-    curve(ax, x, y, colour, **{"ls": "", "zorder": 2.2, **look, **style})
+    curve(ax, x, y, colour, **{"ls": "", "zorder": 2.2, **dots_for(len(x)), **style})
+
+
+def dots_for(n: int) -> dict[str, Any]:
+    """The more points there are, the smaller and fainter each one is."""
+    size = 6.0 if n <= 30 else 4.6 if n <= 120 else 3.6 if n <= 2000 else 2.2
+    return {"marker": "o", "ms": size, "mew": 0, "alpha": 0.85 if n <= 120 else 0.6}
+
+
+def show_edge_points(ax: Axes) -> None:
+    """Draw whole the points that lie right on a limit, provided that none lies beyond it."""
+    (left, right), (bottom, top) = ax.get_xbound(), ax.get_ybound()
+    for dots in (line for line in ax.lines if line.get_linestyle() == "None"):
+        x, y = np.transpose(dots.get_xydata())
+        dots.set_clip_on(not np.all((left <= x) & (x <= right) & (bottom <= y) & (y <= top)))
 
 
 def _density(ax: Axes, x: Array, y: Array, colour: str) -> None:

@@ -109,7 +109,7 @@ def compose(
 
     figure: Any = plt.figure(figsize=size, layout="constrained", FigureClass=DescribedFigure)
     try:
-        axes = tuple(figure.subplots(*grid, squeeze=False).flat)
+        axes = tuple(figure.subplots(*grid, squeeze=False, gridspec_kw={"hspace": 0.06}).flat)
         for ax in axes:
             tidy(ax)
         figure.alt = draw(axes)
@@ -141,7 +141,17 @@ def panels(subject: Any, draw: Callable[[Axes, Any], str], given: Any) -> Pictur
 
 
 def panel_grid(count: int) -> tuple[tuple[int, int], Size]:
-    columns = count if count <= 3 else 2 if count == 4 else 3 if count <= 9 else 5
+    columns = (
+        count
+        if count <= 3
+        else 2
+        if count == 4
+        else 3
+        if count in (5, 6, 9)
+        else 4
+        if count <= 12
+        else 5
+    )
     rows = math.ceil(count / columns)
-    height = {1: 4.1, 2: 3.1, 3: 2.7, 5: 1.9}[columns]
+    height = {1: 4.1, 2: 3.1, 3: 2.7, 4: 2.3, 5: 1.9}[columns]
     return (rows, columns), (6.6 if count == 1 else 8.6, height * rows + 0.3)

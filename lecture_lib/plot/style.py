@@ -11,6 +11,7 @@ PURPLE, SKY, GREY, INK = "#cc79a7", "#56b4e9", "#8c8c8c", "#333333"
 PALE_BLUE, PALE_ORANGE, PALE_GREY, NAVY = "#a9d2ec", "#fde6c8", "#dcdcdc", "#003f66"
 GROUP_COLOURS = (BLUE, RED, GREEN, PURPLE, ORANGE, SKY, INK)
 GROUP_MARKERS = "o^sDv"
+DASHES = ("-", "--", "-.", ":")
 
 DPI = 192  # twice a browser's 96, for sharp lines on dense screens and projectors
 KEY_LETTERS_PER_INCH = 12

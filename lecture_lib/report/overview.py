@@ -45,7 +45,7 @@ def overview(fit: Estimates) -> Table:
     about = "" if fit.has_intercept else " about 0, as there is no intercept"
     quality = (
         f"σ̂ = {sigma} on {fit.df_residual} degrees of freedom; "
-        f"R² = {number(fit.r_squared, 4)}{about}; {fit.n} rows used."
+        f"R² = {number(fit.r_squared, 4 if fit.r_squared < 0.9999 else 8)}{about}; {fit.n} rows used."
     )
     header = ["term", "estimate", "SE", "t", "p-value"]
     return Table(equation(fit), header, rows, [quality, *remarks(fit)])
