@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from lecture_lib.basics.arrays import Array, ByTerm, Numbers, frozen
-from lecture_lib.basics.errors import InputError, unknown, warn
+from lecture_lib.basics.errors import InputError, check_choice, unknown, warn
 from lecture_lib.basics.tables import Shown, Table, Text
 from lecture_lib.fitting.estimates import Estimates
 from lecture_lib.fitting.solvers import solve
@@ -175,12 +175,12 @@ class Fit(Shown, Estimates):
         """
         return t_tests.t_test(self, term, null, alternative, sigma)
 
-    def predict(self, new: Any = None) -> Numbers:
+    def predict(self, new: Any = None, **named: Any) -> Numbers:
         """The fitted value at new values of the predictors.
 
-        `new` is a dict or a DataFrame, or bare numbers where there is one predictor. It is in
-        the data's own units: the formula's transformations are applied for you. The answer is on
-        the scale of the response as written, so that of log(y) is a logarithm.
+        `new` is a dict or a DataFrame, or bare numbers where there is one predictor; keywords
+        such as carat=0.27 do as well. The formula's transformations are applied for you. The
+        answer is on the scale of the response as written, so that of log(y) is a logarithm.
 
         Examples
         --------
@@ -188,13 +188,13 @@ class Fit(Shown, Estimates):
         >>> fit.predict({"carat": [0.16, 0.27]}).round(2), round(fit.predict(0.27), 2)
         (array([335.74, 745.05]), 745.05)
         """
-        at = read_new_data(self.design, new)
+        at = read_new_data(self.design, self._new(new, named))
         for note in extrapolation_notes(self.design, at):
             warn(note)
         return intervals.one_or_many(self.mean_at(at.x), at)
 
     def mean_interval(
-        self, new: Any = None, level: float = 0.95, *, sigma: float | None = None
+        self, new: Any = None, level: float = 0.95, *, sigma: float | None = None, **named: Any
     ) -> intervals.ResponseInterval:
         """The confidence interval for the mean response: where the true line is.
 
@@ -206,10 +206,12 @@ class Fit(Shown, Estimates):
         >>> round(mean.low, 2), round(mean.high, 2)
         (1365.56, 1391.87)
         """
-        return intervals.response_interval(self, new, level, sigma, is_prediction=False)
+        return intervals.response_interval(
+            self, self._new(new, named), level, sigma, is_prediction=False
+        )
 
     def prediction_interval(
-        self, new: Any = None, level: float = 0.95, *, sigma: float | None = None
+        self, new: Any = None, level: float = 0.95, *, sigma: float | None = None, **named: Any
     ) -> intervals.ResponseInterval:
         """The prediction interval for one new response: where a single y will fall.
 
@@ -221,7 +223,9 @@ class Fit(Shown, Estimates):
         >>> round(one.low, 2), round(one.high, 2)
         (1235.57, 1521.86)
         """
-        return intervals.response_interval(self, new, level, sigma, is_prediction=True)
+        return intervals.response_interval(
+            self, self._new(new, named), level, sigma, is_prediction=True
+        )
 
     def prediction_variance(self, new: Any) -> intervals.PredictionVariance:
         """Split the variance of one prediction's error into `noise`, `height` and `slope`."""
@@ -272,6 +276,14 @@ class Fit(Shown, Estimates):
         for name in PER_OBSERVATION:
             table[f"{name} (fit)" if name in table else name] = getattr(self, name)
         return pd.DataFrame(table, index=self.design.labels)
+
+    def _new(self, new: Any, named: dict[str, Any]) -> Any:
+        """New data may also come as keywords, such as carat=0.27."""
+        for name in named:
+            check_choice("predictor or option", name, [*self.design.predictors, "level", "sigma"])
+        if named and (new is not None or not named.keys() <= {*self.design.predictors}):
+            raise InputError("Give the new values once: either first, or by the predictors' names.")
+        return named or new
 
     def _table(self) -> Table:
         return overview(self)

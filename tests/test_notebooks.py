@@ -5,6 +5,7 @@ import re
 import nbformat
 import pytest
 
+import lecture_lib as ll
 from tests.support.oracle import ROOT
 
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
@@ -36,3 +37,20 @@ def test_links_lead_somewhere(path):
     text = "\n".join(cell.source for cell in nbformat.read(path, 4).cells)
     links = re.findall(r"\]\(([^)]+\.ipynb)\)", text)
     assert [link for link in links if not (path.parent / link).exists()] == []
+
+
+def test_the_course_is_small_and_uses_every_explorer():
+    assert sum(path.stat().st_size for path in ROOT.glob("notebooks/**/*.ipynb")) < 15e6
+    text = "".join(path.read_text(encoding="utf-8") for path in NOTEBOOKS)
+    assert set(re.findall(r"ll\.explore\.(\w+)\(", text)) == set(ll.explore.__all__)
+
+
+@pytest.mark.parametrize("path", sorted(ROOT.glob("notebooks/[0-9]*.ipynb")), ids=lambda p: p.stem)
+def test_a_chapter_keeps_the_rhythm(path):
+    cells = nbformat.read(path, 4).cells
+    assert all("slide_type" in cell.metadata.slideshow for cell in cells)
+    assert path.name in (ROOT / "notebooks/start_here.ipynb").read_text(encoding="utf-8")
+    for before, cell, after in zip(cells, cells[1:], cells[2:], strict=False):
+        if cell.source.startswith("ll.explore."):
+            assert "**Predict.**" in before.source
+            assert re.match(r"\*\*Move\.\*\*.*<details>", after.source, re.DOTALL)

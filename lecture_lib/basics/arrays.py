@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lecture_lib.basics.errors import InputError, unknown
+from lecture_lib.basics.errors import InputError, listed, unknown
 from lecture_lib.basics.numbers import number
 from lecture_lib.basics.tables import Table
+
+INTERCEPT = "(Intercept)"
 
 Array = NDArray[np.float64]
 Numbers = Any  # one float, or an array of them: a formula that broadcasts serves both
@@ -21,13 +23,21 @@ def frozen(values: Array) -> Array:
 
 
 def position_of(term: Any, terms: Sequence[str]) -> int:
-    """Find a term by position or by name. Spaces and backticks in the name do not matter."""
+    """Find a term by position, by name (spaces and backticks aside), or as "slope"."""
     if term in terms:
         return terms.index(term)
+    others = [j for j, name in enumerate(terms) if name not in (INTERCEPT, "Residuals")]
+    if term == "slope" and len(others) == 1:
+        return others[0]
+    if term == "intercept" and INTERCEPT in terms:
+        return 0
     if isinstance(term, Integral) and -len(terms) <= int(term) < len(terms):
         return int(term) % len(terms)
-    if isinstance(term, float) and 0 < term < 1:
-        raise InputError(f"{term} is not a term. For a confidence level, write level={term}.")
+    if isinstance(term, int | float):
+        raise InputError(
+            f"{term} is not one of the terms, {listed(terms)}. For a confidence level, write "
+            f"level={term}; for a value to test, null={term}."
+        )
     bare = [_bare(name) for name in terms]
     if bare.count(_bare(str(term))) == 1:
         return bare.index(_bare(str(term)))

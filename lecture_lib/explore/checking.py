@@ -99,7 +99,9 @@ def qq() -> Explorer:
         style.limit(axes[0], (-5, 5), (0, 1))
         style.limit(axes[1], (-3.5, 3.5), (-5, 5))
         values = noise.SHAPES[shape](rng, (n,))
-        draw_histogram(axes[0], values, "value", bins, (-5, 5))
+        draw_histogram(
+            axes[0], values, "value", bins, (max(-5, values.min()), min(5, values.max()))
+        )
         draw_qq(axes[1], values, "value")
         return {
             "smallest": values.min(),
@@ -111,7 +113,7 @@ def qq() -> Explorer:
     controls = {
         "shape": menu("shape", list(noise.SHAPES), "right-skewed"),
         "n": slider("n", 10, 1000, 100),
-        "bins": slider("bins", 4, 80, 20),
+        "bins": slider("bins", 2, 80, 15),
     }
     alt = "The histogram and the normal QQ-plot of one sample from a chosen distribution."
     return Explorer(draw, controls, alt, SIDE_BY_SIDE)
@@ -128,6 +130,8 @@ def lineup(fit: Fit | None = None) -> Explorer:
         return {"the real plot": answer if reveal else "?"}
 
     def simulated(ax: Axes, rng: Generator, fault: str, amount: float, reveal: bool) -> Readout:
+        # Each setting is a new puzzle: a panel that alone changed would give itself away.
+        rng = np.random.default_rng([rng.integers(2**32), FAULTS.index(fault), round(100 * amount)])
         truth = _broken_world(even_x(60), fault, amount)
         y = truth.responses(_errors(truth, rng, 1, fault, amount)[0])
         return show(ax, lm(x=truth.x, y=y), rng, reveal)

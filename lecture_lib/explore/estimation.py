@@ -93,6 +93,7 @@ def variance_bias() -> Explorer:
         return {
             **{f"mean of {name}": values.mean() for name, values, *_ in estimates},
             "(n−2)/n": (n - 2) / n,
+            "share with σ̂² < σ²": np.mean(unbiased < 1),
             "mean of σ̂": np.sqrt(unbiased).mean(),
         }
 

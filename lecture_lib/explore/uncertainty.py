@@ -36,7 +36,9 @@ def sampling() -> Explorer:
         sim = many_lines(rng, even_x(n, 5 - spread, 5 + spread), sigma, SAMPLES)
         b0, b1 = sim.intercepts[:LINES_SHOWN], sim.slopes[:LINES_SHOWN]
         marks.sticks(left, (0, b0), (10, b0 + 10 * b1), style.SKY, lw=0.7, label="fitted lines")
-        marks.points(left, sim.x, np.full(n, -3.5), marker="|", mew=1, ms=7, label="values of x")
+        marks.points(
+            left, sim.x, np.full(n, -3.5), marker="|", mew=1, ms=7, alpha=1, label="values of x"
+        )
         draw_true_line(left, np.array([0, 10]), true_line(np.array([0, 10])))
         style.label(left, "x", "y")
         sd = sigma / math.sqrt(sim.truth.line.s_xx)

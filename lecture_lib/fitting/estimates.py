@@ -7,13 +7,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from lecture_lib.basics.arrays import Array, ByTerm, frozen
+from lecture_lib.basics.arrays import INTERCEPT, Array, ByTerm, frozen
 from lecture_lib.basics.errors import InputError, listed
 from lecture_lib.fitting.line import centre
 from lecture_lib.fitting.solvers import Solution
 from lecture_lib.inputs.design import Design
-
-INTERCEPT = "(Intercept)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

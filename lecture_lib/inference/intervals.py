@@ -39,6 +39,10 @@ class Interval(Shown):
     def width(self) -> Numbers:
         return self.high - self.low
 
+    def __array__(self, dtype: Any = None, copy: Any = None) -> np.ndarray:
+        """The two ends, so that np.exp(interval) undoes a logarithm."""
+        return np.stack([np.asarray(self.low), np.asarray(self.high)], axis=-1)
+
     def contains(self, value: Any) -> Any:
         """Whether each interval holds the value, or its own one of several values."""
         inside = (self.low <= np.asarray(value)) & (np.asarray(value) <= self.high)

@@ -46,15 +46,10 @@ def t_statistics(fit: Estimates) -> Array:
 
 
 def find_term(fit: Estimates, term: str | int | None) -> int:
-    """A term's position. "slope" and "intercept" are understood, and None is the slope."""
-    if term not in fit.terms:
-        if term in (None, "slope") and fit.df_model == 1:
-            return len(fit.terms) - 1
-        if term == "intercept" and fit.has_intercept:
-            return 0
-    if term is None:
+    """A term's position. None means the slope."""
+    if term is None and fit.df_model != 1:
         raise InputError(f"Say which term you mean: {listed(map(repr, fit.terms))}.")
-    return position_of(term, fit.terms)
+    return position_of(-1 if term is None else term, fit.terms)
 
 
 def t_test(

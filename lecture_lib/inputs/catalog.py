@@ -14,6 +14,8 @@ from lecture_lib.inputs.columns import Column
 if TYPE_CHECKING:
     import pandas as pd
 
+OTHER_NAMES = {"rings": "diamond", "gladstone": "brain", "brainhead": "brain_full"}
+
 
 @functools.cache
 def _entries() -> dict[str, Any]:
@@ -43,6 +45,7 @@ def load(name: str) -> "pd.DataFrame":
     0   0.17    355
     1   0.16    328
     """
+    name = OTHER_NAMES.get(name, name) if isinstance(name, str) else name
     check_choice("data set", name, _entries())
     return _read(name).copy()
 

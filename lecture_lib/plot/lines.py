@@ -44,7 +44,7 @@ def scatter(fit: Fit | Mapping[Any, Fit], *, ax: Any = None) -> Picture:
 
 def line(
     fit: Fit | Mapping[Any, Fit],
-    bands: str | Sequence[str] = (),
+    bands: str | Sequence[str] | bool = (),
     *,
     level: float = 0.95,
     at: float | None = None,
@@ -61,7 +61,7 @@ def line(
     Parameters
     ----------
     fit : Fit, or a dict of fits for a panel each
-    bands : "mean", "prediction" or a list of both
+    bands : "mean", "prediction", a list of them, or True for both
     level : float
         The confidence level of the bands.
     at : float
@@ -78,7 +78,8 @@ def line(
     >>> ll.plot.line(fit, bands=["mean", "prediction"]).ax.get_xlabel()
     'carat (ct)'
     """
-    kinds = [bands] if isinstance(bands, str) else list(bands or ())
+    asked = list(BANDS) if bands is True else [bands] if isinstance(bands, str) else bands or ()
+    kinds = ["mean" if kind == "confidence" else kind for kind in asked]
     for kind in kinds:
         check_choice("band", kind, BANDS)
     level = check_level(level)

@@ -1,8 +1,9 @@
 """What a notebook shows for a fit: the equation, the table and a few sentences."""
 
+from lecture_lib.basics.arrays import INTERCEPT
 from lecture_lib.basics.numbers import number, p_value
 from lecture_lib.basics.tables import Table
-from lecture_lib.fitting.estimates import INTERCEPT, Estimates
+from lecture_lib.fitting.estimates import Estimates
 from lecture_lib.inference.pivot import exact_fit_notes, tail_area
 from lecture_lib.inference.t_tests import t_statistics
 
@@ -43,9 +44,10 @@ def overview(fit: Estimates) -> Table:
     ]
     sigma = f"{number(fit.sigma, 4)} {fit.design.units.get(fit.response, '')}".strip()
     about = "" if fit.has_intercept else " about 0, as there is no intercept"
+    r_squared = number(fit.r_squared, 4 if fit.r_squared < 0.9999 else 8)
     quality = (
         f"σ̂ = {sigma} on {fit.df_residual} degrees of freedom; "
-        f"R² = {number(fit.r_squared, 4 if fit.r_squared < 0.9999 else 8)}{about}; {fit.n} rows used."
+        f"R² = {r_squared}{about}; {fit.n} rows used."
     )
     header = ["term", "estimate", "SE", "t", "p-value"]
     return Table(equation(fit), header, rows, [quality, *remarks(fit)])

@@ -66,3 +66,10 @@ def test_dates():
     assert fit.predict("2026-03-03") == fit.predict(pd.Timestamp(2026, 3, 3)) == approx(third)
     with pytest.raises(ValueError, match="held dates"):
         fit.predict(3)
+
+
+def test_keywords():
+    fit = fit_of("brain_factors")
+    assert fit.predict(**MAN) == fit.mean_interval(**MAN).estimate == approx(AT_4000)
+    with pytest.raises(ValueError, match="Did you mean 'level'"):
+        fit.mean_interval(MAN, levl=0.9)

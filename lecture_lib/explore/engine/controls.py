@@ -9,6 +9,7 @@ import ipywidgets
 from lecture_lib.basics.errors import InputError
 from lecture_lib.basics.numbers import exponent
 
+MOST_BUTTONS = 8
 Control = Any  # an ipywidget that has a value
 
 
@@ -40,8 +41,10 @@ def level_slider(value: float = 0.95) -> Control:
 
 
 def menu(label: str, options: Sequence[Any], value: Any = None) -> Control:
-    return ipywidgets.Dropdown(
-        options=options, description=label, **({} if value is None else {"value": value})
+    """Buttons, because JupyterLab takes the arrow keys away from a drop-down list."""
+    chosen = options[0] if value is None else value
+    return ipywidgets.ToggleButtons(
+        options=options, value=chosen, description=label, style={"button_width": "auto"}
     )
 
 
@@ -58,6 +61,12 @@ def from_shorthand(name: str, shorthand: Any, default: Any) -> Control:
         low, high = shorthand
         if isinstance(low, float | int) and isinstance(high, float) and low < high:
             shorthand = (low, high, round_slider(name, low, high, low).step)
+    if (
+        isinstance(shorthand, list)
+        and 0 < len(shorthand) <= MOST_BUTTONS
+        and isinstance(shorthand[0], str)
+    ):
+        return menu(name, shorthand, default if default in shorthand else None)
     try:
         control = ipywidgets.interactive.widget_from_abbrev(shorthand, default)
     except (ValueError, TypeError):

@@ -10,7 +10,7 @@ from typing import Any
 import ipywidgets
 import numpy as np
 
-from lecture_lib.basics.errors import InputError, unknown
+from lecture_lib.basics.errors import InputError, check_choice, unknown
 from lecture_lib.basics.tables import escape
 from lecture_lib.explore.engine.controls import Control, from_shorthand
 from lecture_lib.explore.engine.film import Film, Layout
@@ -61,9 +61,25 @@ class Explorer:
         values = {name: control.value for name, control in self.controls.items()}
         return {**values, "rng": np.random.default_rng(self.seed)} if self._is_random else values
 
+    def set(self, **values: Any) -> "Explorer":
+        """Move some controls, to open at values of your own: ll.explore.power().set(n=80)."""
+        for name, value in values.items():
+            check_choice("control", name, self.controls)
+            control = self.controls[name]
+            if hasattr(control, "options"):
+                check_choice(name, value, control.options)
+            elif hasattr(control, "min") and not control.min <= value <= control.max:
+                raise InputError(
+                    f"{name} runs from {control.min} to {control.max}, not to {value}."
+                )
+            control.value = value
+        return self
+
     def new_sample(self) -> None:
         """Draw the random numbers again, as the button does."""
         self.seed += 1
+        if "reveal" in self.controls:  # a new puzzle starts with its answer hidden
+            self.controls["reveal"].value = False
         self._update()
 
     def _frame(self) -> Any:

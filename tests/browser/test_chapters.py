@@ -1,0 +1,72 @@
+"""Every chapter in real JupyterLab: as a notebook, as slides and as a handout."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.oracle import ROOT
+
+PAGES = sorted(path.name for path in ROOT.glob("notebooks/*.ipynb"))
+ROOM_ON_A_LAPTOP = 560  # pixels, below JupyterLab's own bars
+TEXT_OUTSIDE_MATHS = """page => [...page.querySelectorAll('.jp-RenderedMarkdown')].map(e => {
+    const copy = e.cloneNode(true);
+    copy.querySelectorAll('mjx-container, code').forEach(part => part.remove());
+    return copy.textContent;
+}).join(' ')"""
+
+
+def press_each_control(view):
+    """From the keyboard, every slider and menu must bring a new frame."""
+    controls = view.locator(
+        "[role=slider], .widget-toggle-button:not(.mod-active):first-child, "
+        ".widget-toggle-button.mod-active:first-child + button"
+    )
+    for i in range(controls.count()):
+        control, picture = controls.nth(i), view.locator("img")
+        before = picture.get_attribute("src")
+        at_top = control.get_attribute("aria-valuenow") == control.get_attribute("aria-valuemax")
+        is_slider = control.get_attribute("role") == "slider"
+        control.press("Space" if not is_slider else "ArrowLeft" if at_top else "ArrowRight")
+        expect(picture).not_to_have_attribute("src", before, timeout=20_000)
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_no_error_no_raw_maths_no_dead_widget(lab, name):
+    lab.run(name)
+    source = (lab.folder / name).read_text(encoding="utf-8")
+    expect(lab.explorers().locator("img")).to_have_count(source.count('"ll.explore.'))
+    for view in lab.explorers().all():
+        press_each_control(view)
+        assert view.bounding_box()["height"] < ROOM_ON_A_LAPTOP
+    broken = "[data-mime-type$=stderr], [data-mime-type$=error], [role=alert], mjx-merror"
+    expect(lab.notebook.locator(f"{broken}, .jupyter-widgets-error-widget")).to_have_count(0)
+    assert not re.findall(r".{0,30}[$\\].{0,30}", lab.notebook.evaluate(TEXT_OUTSIDE_MATHS))
+
+
+def test_sliders_stay_live_in_slides(lab):
+    lab.run("05_prediction.ipynb")
+    view = lab.explorers().first
+    lab.notebook.locator(".jp-CodeCell", has_text="ll.explore.intervals()").locator(
+        ".jp-InputPrompt"
+    ).click()
+    lab.command("deck:start")
+    expect(view).to_be_visible()
+    expect(lab.notebook.locator("h1")).to_be_hidden()
+    press_each_control(view)
+    expect(view).to_be_visible()  # the arrow keys moved the sliders, not the slide
+    lab.command("deck:stop")
+
+
+def test_a_handout_shows_explorers_as_pictures(lab):
+    lab.run("05_prediction.ipynb")
+    lab.command("docmanager:save")  # so that the file holds live widgets, as a lecturer's would
+    export = [sys.executable, "-m", "nbconvert", "--to", "html", "05_prediction.ipynb"]
+    subprocess.run(export, cwd=lab.folder, check=True, capture_output=True)
+    page = lab.page.context.browser.new_page(offline=True)
+    page.goto((lab.folder / "05_prediction.html").as_uri())
+    expect(page.get_by_alt_text("A fitted line inside a narrow band")).to_have_count(2)
+    expect(page.get_by_alt_text("Scatter plot of price")).to_be_visible()
+    page.close()
