@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-PARTS = ["frames", "browser"]
+PARTS = ["frames", "browser", "grading"]
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

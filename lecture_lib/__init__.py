@@ -21,6 +21,7 @@ from lecture_lib.simulation.studies import simulate
 
 if TYPE_CHECKING:
     from lecture_lib import explore, plot
+    from lecture_lib.coursework.checking import homework
     from lecture_lib.explore.engine.explorer import live
 
 __all__ = [
@@ -32,6 +33,7 @@ __all__ = [
     "datasets",
     "explain",
     "explore",
+    "homework",
     "live",
     "lm",
     "load",
@@ -41,7 +43,12 @@ __all__ = [
 ]
 
 # These need libraries that are slow to import, so each is loaded when it is first used.
-_ON_FIRST_USE = {"explore": "explore", "live": "explore.engine.explorer", "plot": "plot"}
+_ON_FIRST_USE = {
+    "homework": "coursework.checking",
+    "explore": "explore",
+    "live": "explore.engine.explorer",
+    "plot": "plot",
+}
 
 
 def __getattr__(name: str) -> Any:

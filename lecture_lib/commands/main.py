@@ -36,6 +36,14 @@ def _run(options: argparse.Namespace, for_jupyter: list[str]) -> None:
             from lecture_lib.commands.skeleton import write_skeleton
 
             write_skeleton(options.chapter, options.out)
+        case "release":
+            from lecture_lib.commands.release import release
+
+            release(options.sources, options.out)
+        case "grade":
+            from lecture_lib.commands.grade import grade
+
+            grade(options.folder, options.out, options.homework)
         case "refresh":
             from lecture_lib.commands.refresh import refresh
 
@@ -68,6 +76,30 @@ def _parser() -> argparse.ArgumentParser:
     )
     skeleton.add_argument("chapter", help="its number, its name, or the path of a notebook")
     skeleton.add_argument("--out", type=Path, help="default: CHAPTER_live.ipynb, in this folder")
+
+    release = command(
+        "release",
+        "make the student notebooks from the masters",
+        "Solutions, model answers and outputs are removed.",
+    )
+    release.add_argument(
+        "sources", nargs="*", type=Path, help="masters or homework .py files; default: solutions/"
+    )
+    release.add_argument("--out", type=Path, help="default: homework/, beside solutions/")
+
+    grade = command(
+        "grade",
+        "mark a class's saved notebooks",
+        "No student's code is run, and earlier marks are kept.",
+    )
+    grade.add_argument("folder", type=Path, help="it holds a folder for each student, named by id")
+    grade.add_argument("--out", type=Path, default=Path("marks"), help="default: marks")
+    grade.add_argument(
+        "--homework",
+        action="append",
+        default=[],
+        help="a number, or your own .py file; repeat for more; default: all that were handed in",
+    )
 
     refresh = command(
         "refresh",

@@ -131,7 +131,9 @@ def lineup(fit: Fit | None = None) -> Explorer:
 
     def simulated(ax: Axes, rng: Generator, fault: str, amount: float, reveal: bool) -> Readout:
         # Each setting is a new puzzle: a panel that alone changed would give itself away.
-        rng = np.random.default_rng([rng.integers(2**32), FAULTS.index(fault), round(100 * amount)])
+        rng = np.random.default_rng(
+            [int(rng.integers(2**32)), FAULTS.index(fault), round(100 * amount)]
+        )
         truth = _broken_world(even_x(60), fault, amount)
         y = truth.responses(_errors(truth, rng, 1, fault, amount)[0])
         return show(ax, lm(x=truth.x, y=y), rng, reveal)

@@ -1,0 +1,62 @@
+"""Marking a class of 200, beside nbgrader on the same notebooks."""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import nbformat
+
+from benchmarks.timing import heading, report
+from lecture_lib.commands.refresh import executed
+from tests.support.homework import run_notebook, saved_outputs
+from tests.support.lab import COMMAND
+from tests.support.oracle import ROOT
+
+NAME, CLASS, FOR_NBGRADER = "hw07_residuals", 200, 10  # its notebooks hold a figure
+
+
+def seconds(*command, cwd):
+    start = time.perf_counter()
+    subprocess.run(command, cwd=cwd, check=True, capture_output=True)
+    return time.perf_counter() - start
+
+
+def write(notebook, path):
+    path.parent.mkdir(parents=True)
+    nbformat.write(notebook, path)
+
+
+def scores(path, student, score):
+    with path.open(encoding="utf-8-sig") as file:
+        return {row[student]: float(row[score]) for row in csv.DictReader(file)}
+
+
+def run():
+    notebook = executed(ROOT / f"notebooks/solutions/{NAME}.ipynb")
+    checks = [cell for cell in notebook.cells if cell.source.startswith("hw.check")]
+    opening = notebook.cells[1].source
+    with tempfile.TemporaryDirectory() as name:
+        home, nbgrader = Path(name), [sys.executable, "-m", "nbgrader"]
+        write(notebook, home / f"source/hw/{NAME}.ipynb")
+        seconds(*nbgrader, "generate_assignment", "hw", cwd=home)
+        for i in range(CLASS):
+            notebook.cells[1].source = opening.replace("your id", f"s{i}")
+            outputs = saved_outputs(lambda i=i: run_notebook("solutions", NAME, f"s{i}"))
+            for cell, output in zip(checks, outputs, strict=True):
+                cell.outputs = [nbformat.from_dict(output)]
+            write(notebook, home / f"class/s{i}/{NAME}.ipynb")
+            if i < FOR_NBGRADER:
+                write(notebook, home / f"submitted/s{i}/hw/{NAME}.ipynb")
+        ours = sorted(seconds(COMMAND, "grade", "class", cwd=home) for _ in range(3))[1]
+        theirs = sum(
+            seconds(*nbgrader, step, "hw", cwd=home) for step in ("autograde", "generate_feedback")
+        )
+        seconds(*nbgrader, "export", cwd=home)
+        our_scores = scores(home / "marks/marks.csv", "student", "score")
+        assert scores(home / "grades.csv", "student_id", "score").items() <= our_scores.items()
+    heading(f"Grading with feedback, per submission, on {os.cpu_count()} cores")
+    report(f"a class of {CLASS}", ours / CLASS, "nbgrader", theirs / FOR_NBGRADER, 50)

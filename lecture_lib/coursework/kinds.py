@@ -1,0 +1,291 @@
+"""The three kinds of question: how each reads an answer, and how it marks one."""
+
+import contextlib
+import copy
+import math
+import re
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import RandomState
+
+from lecture_lib.basics.arrays import Array, ByTerm
+from lecture_lib.basics.errors import InputError, listed
+from lecture_lib.basics.numbers import exponent
+from lecture_lib.coursework.answers import LONGEST_TEXT, MOST_VALUES, Answer, Mark
+from lecture_lib.inference.intervals import CoefficientInterval
+from lecture_lib.inputs import cells
+from lecture_lib.report.working import Explanation
+
+CALLS = 3  # of a student's function
+ZERO = 1e-9  # how near an answer must be to a right answer of 0
+BLANK = Answer("blank")
+
+
+class Key:
+    """The right answer to one student's question, with the slips that can be told from it."""
+
+    slips: Mapping[str, Any]  # each diagnosis, and the answer that earns it
+
+    def read(self, given: Any, rng: RandomState) -> Answer:
+        raise NotImplementedError
+
+    def mark(self, answer: Answer, rng: RandomState) -> Mark:
+        match answer.state:
+            case "blank":
+                return Mark("not attempted")
+            case "raised":
+                return Mark("raised", answer.note)
+            case "unreadable":
+                return Mark("wrong", answer.note)
+        return self._compare(answer, rng)
+
+    def _compare(self, answer: Answer, rng: RandomState) -> Mark:
+        raise NotImplementedError
+
+
+def _diagnosed(messages: list[str]) -> Mark:
+    """Now and then two slips give the same number, and both are named."""
+    return Mark("wrong", " Or: ".join(messages), is_diagnosis=bool(messages))
+
+
+def _flatten(given: Any) -> list[Any]:
+    """The single values inside any container, or the first too many of them."""
+    if isinstance(given, Explanation):
+        given = given.value
+    if isinstance(given, Mapping):
+        given = list(given.values())
+    if isinstance(given, list | tuple | range):
+        return [value for item in given[: MOST_VALUES + 1] for value in _flatten(item)]
+    if hasattr(given, "__array__"):
+        return np.asarray(given).flat[: MOST_VALUES + 1].tolist()
+    return [given]
+
+
+def _is_blank(given: Any) -> bool:
+    return any(v is ... or (isinstance(v, str) and not v.strip(" .")) for v in _flatten(given))
+
+
+def _as_number(value: Any) -> float | None:
+    if isinstance(value, str) and value.strip().endswith("%"):
+        percent = cells.as_number(value.strip()[:-1])
+        return None if percent is None else percent / 100
+    try:
+        return cells.as_number(value)
+    except OverflowError:
+        return math.inf
+
+
+def _read_numbers(results: list[Any]) -> Answer:
+    groups = []
+    for result in results:
+        values = _flatten(result)
+        numbers = [_as_number(value) for value in values[:MOST_VALUES]]
+        if None in numbers:
+            stranger = values[numbers.index(None)]
+            what = (
+                repr(stranger[:40]) if isinstance(stranger, str) else f"a {type(stranger).__name__}"
+            )
+            return Answer("unreadable", note=f"This question needs numbers, but it got {what}.")
+        groups.append(tuple(map(repr, numbers)))
+    return Answer("given", tuple(groups))
+
+
+def _saved_numbers(answer: Answer) -> list[Array]:
+    numbers = [[cells.as_number(text) for text in group] for group in answer.values]
+    return [np.array(group, dtype=float) for group in numbers]  # None becomes NaN
+
+
+def _agrees(given: Array, expected: Any, digits: int, within: float | None = None) -> bool:
+    """Whether each value is within half a unit in the last digit that was asked for."""
+    expected = np.asarray(_flatten(expected), dtype=float)
+    if given.shape != expected.shape or not np.isfinite(expected).all():
+        return False
+    half = [5 * 10.0 ** (exponent(value) - digits) if value else 0 for value in expected]
+    room = (
+        np.where(np.abs(expected) <= 1e-12 * np.abs(expected).max(initial=0), ZERO, half)
+        if within is None
+        else within
+    )
+    return bool(np.all(np.abs(given - expected) <= room * (1 + 1e-9)))
+
+
+@dataclass(frozen=True)
+class Number(Key):
+    right: Any
+    slips: Mapping[str, Any]
+    digits: int
+    within: float | None
+    field: str | None
+    term: str
+
+    def read(self, given: Any, rng: RandomState) -> Answer:
+        if given is None or _is_blank(given):
+            return BLANK
+        if self.field and type(given).__module__.startswith("lecture_lib"):
+            given = getattr(given, self.field, given)
+        per_term = isinstance(given, ByTerm | CoefficientInterval) and len(given.terms) > 1
+        if per_term and np.size(given) != np.size(self.right):
+            with contextlib.suppress(InputError):  # the count of numbers is reported instead
+                given = given[self.term]
+        return _read_numbers([given])
+
+    def _compare(self, answer: Answer, rng: RandomState) -> Mark:
+        given = np.concatenate([np.empty(0), *_saved_numbers(answer)])
+        if self._is(given, self.right):
+            return Mark("right")
+        messages = [message for message, slip in self.slips.items() if self._is(given, slip)]
+        return _diagnosed(messages or self._common_slips(given)[:1])
+
+    def _is(self, given: Array, expected: Any) -> bool:
+        return _agrees(given, expected, self.digits, self.within)
+
+    def _common_slips(self, given: Array) -> list[str]:
+        count = np.size(self.right)
+        if len(given) != count:
+            return [f"This question needs {count} number{'s' * (count > 1)}, not {len(given)}."]
+        if not np.isfinite(given).all():
+            return ["That is not a finite number. Look for a division by 0, or a missing value."]
+        close = self.within is None and _agrees(given, self.right, max(1, self.digits - 2))
+        found = {
+            "The numbers are right, but their order is reversed.": self._is(
+                given[::-1], self.right
+            ),
+            "The size is right, but the sign is not.": self._is(-given, self.right),
+            "That is 100 times too large. Give a share, not a percentage.": self._is(
+                given / 100, self.right
+            ),
+            f"It is near. Round only at the end, and give {self.digits} significant digits.": close,
+        }
+        return [message for message, applies in found.items() if applies]
+
+
+def number(
+    right: Any,
+    slips: Mapping[str, Any] | None = None,
+    *,
+    digits: int = 4,
+    within: float | None = None,
+    field: str | None = None,
+    term: str = "slope",
+) -> Key:
+    """A question whose answer is a number, an interval or a list of numbers.
+
+    Parameters
+    ----------
+    right : number, list or interval
+    slips : dict
+        From each diagnosis to the wrong answer that earns it.
+    digits : int
+        The significant digits that the question asks for.
+    within : float
+        An absolute tolerance instead, for a simulation.
+    field, term : str
+        Where to look if the student hands in a whole result, such as a test or a fit.
+    """
+    return Number(right, slips or {}, digits, within, field, term)
+
+
+def _option(value: Any) -> str:
+    """ "B", "(b)" and "b." are one option, and so are 3 and 3.0."""
+    text = f"{value:g}" if isinstance(value, float) else str(value)
+    return re.sub(r"^[\s(\[]+|[\s)\].]+$", "", text).casefold()[:LONGEST_TEXT]
+
+
+@dataclass(frozen=True)
+class Choice(Key):
+    right: Any
+    slips: Mapping[str, Any]
+    is_closed: bool
+
+    def read(self, given: Any, rng: RandomState) -> Answer:
+        if given is None or _is_blank(given):
+            return BLANK
+        values = _flatten(given)
+        if len(values) != 1 or not isinstance(values[0], str | int | float):
+            return Answer("unreadable", note="Give just one answer, with any letter in quotes.")
+        return Answer("given", ((_option(values[0]),),))
+
+    def _compare(self, answer: Answer, rng: RandomState) -> Mark:
+        if answer.values == ((_option(self.right),),):
+            return Mark("right")
+        found = [text for text, slip in self.slips.items() if answer.values == ((_option(slip),),)]
+        if found or not self.is_closed:
+            return _diagnosed(found)
+        options = sorted(map(_option, [self.right, *self.slips.values()]))
+        return Mark("wrong", f"The options are {listed(map(repr, options))}.")
+
+
+def choice(right: Any, slips: Mapping[str, Any], *, closed: bool = True) -> Key:
+    """A question whose answer is one letter, word or label.
+
+    `slips` maps each diagnosis to its wrong option. Set closed=False if there are other options.
+    """
+    return Choice(right, slips, closed)
+
+
+@dataclass(frozen=True)
+class Function(Key):
+    right: Callable[..., Any]
+    arguments: Callable[[RandomState], tuple[Any, ...]]
+    slips: Mapping[str, Any]
+    digits: int
+
+    def _cases(self, rng: RandomState) -> list[tuple[Any, ...]]:
+        return [self.arguments(rng) for _ in range(CALLS)]
+
+    def read(self, given: Any, rng: RandomState) -> Answer:
+        if given is None or given is ...:
+            return BLANK
+        if not callable(given):
+            return Answer("unreadable", note="Hand in the function itself: its name, with no ().")
+        try:
+            results = [given(*case) for case in self._cases(rng)]
+        except NotImplementedError:
+            return BLANK
+        except Exception as error:
+            return Answer("raised", note=_where_raised(error)[:LONGEST_TEXT])
+        if any(result is None for result in results):
+            return Answer("unreadable", note="Your function gives nothing back. Add a return.")
+        return BLANK if _is_blank(results) else _read_numbers(results)
+
+    def _compare(self, answer: Answer, rng: RandomState) -> Mark:
+        given, cases = _saved_numbers(answer), self._cases(rng)
+
+        def behaves_like(model: Callable[..., Any]) -> bool:
+            pairs = zip(given, copy.deepcopy(cases), strict=False)
+            return len(given) == CALLS and all(_agrees(g, model(*c), self.digits) for g, c in pairs)
+
+        if behaves_like(self.right):
+            return Mark("right")
+        if messages := [message for message, slip in self.slips.items() if behaves_like(slip)]:
+            return _diagnosed(messages)
+        count = len(_flatten(self.right(*cases[0])))
+        if given and len(given[0]) != count:
+            return Mark("wrong", f"It should return {count} number(s) here, not {len(given[0])}.")
+        return Mark("wrong", "It was tried on new data, so it must use only its own arguments.")
+
+
+def _where_raised(error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename != __file__]
+    line = f" The line was: {own[0].line}" if own and own[0].line else ""
+    return f"{type(error).__name__}: {str(error)[:150].rstrip('.')}.{line}"
+
+
+def function(
+    right: Callable[..., Any],
+    arguments: Callable[[RandomState], tuple[Any, ...]],
+    slips: Mapping[str, Callable[..., Any]] | None = None,
+    *,
+    digits: int = 4,
+) -> Key:
+    """A question whose answer is a function that returns numbers.
+
+    `arguments(rng)` makes the arguments for one call. `slips` maps each diagnosis to a function
+    that makes that slip.
+    """
+    return Function(right, arguments, slips or {}, digits)

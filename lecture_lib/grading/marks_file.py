@@ -1,0 +1,68 @@
+"""marks.csv. A rerun keeps the old file, its other rows, and any columns that were added to it."""
+
+import csv
+import io
+import itertools
+import shutil
+from pathlib import Path
+
+from lecture_lib.grading.marking import Result
+
+COLUMNS = ["student", "homework", "score", "max_score", "status", "earlier_score", "note"]
+Row = dict[str, str]
+
+
+def as_text(cell: str) -> str:
+    """Stop a spreadsheet from running a student's text as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def write_marks(results: list[Result], path: Path) -> list[str]:
+    """Returns what the instructor should know about earlier marks."""
+    earlier, messages = {}, []
+    if path.exists():
+        messages.append(f"The earlier marks are kept in {_keep_copy(path)}")
+        earlier = _read_rows(path)
+        if not earlier:
+            messages.append("They were not in the form that we wrote, so none is carried over.")
+    rows = dict(earlier)
+    for result in results:
+        key = as_text(result.student), as_text(result.assignment.name)
+        rows[key] = _row(result, earlier.get(key, {})) | dict(zip(COLUMNS, key, strict=False))
+    columns = list(dict.fromkeys(itertools.chain(COLUMNS, *rows.values())))
+    text = io.StringIO()
+    writer = csv.DictWriter(text, columns)
+    writer.writeheader()
+    writer.writerows(row for _, row in sorted(rows.items()))
+    path.write_bytes(text.getvalue().encode("utf-8-sig", "replace"))  # Excel needs the signature
+    return messages
+
+
+def _row(result: Result, earlier: Row) -> Row:
+    score = "" if result.score is None else f"{result.score:g}"
+    changed = earlier.get("score") not in (None, "", score)
+    return earlier | {
+        "score": score,
+        "max_score": f"{result.assignment.max_score:g}",
+        "status": result.status,
+        "earlier_score": earlier["score"] if changed else earlier.get("earlier_score", ""),
+        "note": as_text(" ".join(result.notes)),
+    }
+
+
+def _keep_copy(path: Path) -> Path:
+    folder = path.with_name("earlier")
+    folder.mkdir(exist_ok=True)
+    names = (folder / f"marks-{i}.csv" for i in itertools.count(1))
+    return Path(shutil.copy2(path, next(name for name in names if not name.exists())))
+
+
+def _read_rows(path: Path) -> dict[tuple[str, str], Row]:
+    try:
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.DictReader(file, restval=""))
+        return {
+            (row["student"], row["homework"]): {k: v for k, v in row.items() if k} for row in rows
+        }
+    except (UnicodeError, KeyError, csv.Error):
+        return {}

@@ -1,0 +1,104 @@
+"""The pages that grading writes. Every word from a student goes through `escape`."""
+
+from collections import Counter, defaultdict
+from pathlib import Path
+
+from lecture_lib.basics.numbers import number
+from lecture_lib.basics.tables import Table, escape
+from lecture_lib.coursework.answers import Answer
+from lecture_lib.grading.marking import Result
+from lecture_lib.inputs.cells import as_number
+
+MOST_SHOWN = 6  # values of one answer
+HEAD = """<!doctype html><html lang="en"><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<style>
+body { font: 15px/1.5 system-ui, sans-serif; max-width: 60em; margin: 2em auto; padding: 0 1em }
+table { border-collapse: collapse; width: 100% }
+td, th { padding: 4px 10px; border-bottom: 1px solid #ccc; vertical-align: top }
+pre { white-space: pre-wrap; overflow-wrap: anywhere; background: #f3f3f3; padding: 8px }
+</style>"""
+
+
+def write_pages(results: list[Result], out: Path) -> None:
+    by_student, by_homework = defaultdict(list), defaultdict(list)
+    for result in results:
+        by_student[result.student].append(result)
+        by_homework[result.assignment.name].append(result)
+    (out / "feedback").mkdir(exist_ok=True)
+    for student, own in by_student.items():
+        _write(
+            out / "feedback" / f"{student}.html", f"Feedback for {student}", [*map(_feedback, own)]
+        )
+    _write(out / "summary.html", "Class summary", [*map(_summary, by_homework.values())])
+    _write(out / "written_answers.html", "Written answers", [*map(_written, by_homework.values())])
+
+
+def _write(path: Path, title: str, sections: list[str]) -> None:
+    page = f"{HEAD}<title>{escape(title)}</title><h1>{escape(title)}</h1>{''.join(sections)}</html>"
+    path.write_text(page, encoding="utf-8", errors="replace")
+
+
+def _feedback(result: Result) -> str:
+    assignment = result.assignment
+    outcome = [] if result.score is None else [f"{result.score:g} of {assignment.max_score:g}"]
+    outcome += [result.status] * (result.status != "marked")
+    title = f"{assignment.title}: {', '.join(outcome)}"
+    rows = [
+        [
+            name,
+            _shown(result.answers[name]),
+            mark.status,
+            mark.message,
+            f"{assignment.questions[name].points * (mark.status == 'right'):g}",
+        ]
+        for name, mark in result.marks.items()
+    ]
+    header = ["question", "your answer", "verdict", "why", "points"] if rows else []
+    return Table(title, header, rows, result.notes, labels=4).html()
+
+
+def _shown(answer: Answer) -> str:
+    if len(answer.values) != 1:
+        return "(a function)" * bool(answer.values)
+    texts = answer.values[0]
+    words = [
+        text if (value := as_number(text)) is None else number(value) for text in texts[:MOST_SHOWN]
+    ]
+    return ", ".join(words + ["…"] * (len(texts) > MOST_SHOWN))
+
+
+def _summary(results: list[Result]) -> str:
+    assignment, marked = results[0].assignment, [r for r in results if r.status == "marked"]
+    rows = []
+    for name in assignment.questions:
+        marks = [result.marks[name] for result in marked]
+        counts = Counter(mark.status for mark in marks)
+        slips = Counter(mark.message for mark in marks if mark.is_diagnosis).most_common()
+        totals = [
+            str(counts["right"]),
+            str(counts["wrong"] + counts["raised"]),
+            str(counts["not attempted"]),
+        ]
+        slip_texts = [f"{count} × {message}" for message, count in slips] or [""]
+        rows.append([name, slip_texts[0], *totals])
+        rows += [["", text, "", "", ""] for text in slip_texts[1:]]
+    header = ["question", "slips, commonest first", "right", "wrong", "blank"]
+    problems = [
+        f"{r.student}: {r.status}. {' '.join(r.notes)}" for r in results if r.status != "marked"
+    ]
+    title = f"{assignment.title}: {len(marked)} of {len(results)} marked without a problem"
+    return Table(title, header, rows, problems, labels=2).html()
+
+
+def _written(results: list[Result]) -> str:
+    assignment, parts = results[0].assignment, []
+    for name, text in assignment.written.items():
+        parts.append(f"<h2>{escape(assignment.title)}: {escape(text)}</h2>")
+        for result in results:
+            nothing = (
+                "(no answer)" if result.status == "marked" else f"(no answer: {result.status})"
+            )
+            answer = result.written.get(name, nothing)
+            parts.append(f"<h3>{escape(result.student)}</h3><pre>{escape(answer)}</pre>")
+    return "".join(parts)

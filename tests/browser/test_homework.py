@@ -1,0 +1,42 @@
+"""Answer in JupyterLab, save, and grade the saved file."""
+
+import shutil
+
+from playwright.sync_api import expect
+from scipy import stats
+
+import lecture_lib as ll
+from lecture_lib.commands.main import main
+
+FILE = "homework/hw03_intervals.ipynb"
+
+
+def test_round_trip(lab, tmp_path):
+    data = ll.homework(3, "ab123").data
+    se = stats.linregress(data["fertiliser"], data["harvest"]).stderr
+    lab.open(FILE)
+    for old, new in {
+        "your id": "import lecture_lib as ll; hw = ll.homework(3, student='AB123')",
+        "slope_se = ...": f"slope_se = {se:.3g}",
+        "def margin": "margin = lambda x, y, level: ll.lm(x=x, y=y).confint(1, level).width / 2",
+        "z_coverage = ...": "z_coverage = float('nan')",
+        "meaning = ...": "meaning = 'b'",
+    }.items():
+        lab.notebook.locator(".jp-CodeCell .cm-content", has_text=old).fill(new)
+    lab.notebook.get_by_role("paragraph").get_by_text("YOUR ANSWER HERE").dblclick()
+    lab.notebook.locator(".cm-content", has_text="YOUR ANSWER HERE").fill("It is unbiased.")
+    lab.command("notebook:run-all-cells")
+    expect(lab.notebook.get_by_text("✓ Right.")).to_have_count(2)
+    expect(lab.notebook.get_by_text("Homework 3, for ab123: 3 of 10")).to_be_visible()
+    lab.command("docmanager:save")
+
+    (tmp_path / "class/ab123").mkdir(parents=True)
+    shutil.copy(lab.folder / FILE, tmp_path / "class/ab123")
+    assert main(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out")]) == 0
+    for name, text in {
+        "marks.csv": "ab123,hw03_intervals,3,10,marked",
+        "feedback/ab123.html": "not a finite number",
+        "summary.html": "1 × The interval is for the parameter",
+        "written_answers.html": "It is unbiased.",
+    }.items():
+        assert text in (tmp_path / "out" / name).read_text(encoding="utf-8")

@@ -1,0 +1,76 @@
+"""The ten homeworks, for 200 students. The masters compute their answers without the keys."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import nbformat
+import pytest
+
+import lecture_lib as ll
+from lecture_lib.coursework.assignment import course_assignments, find_assignment
+from lecture_lib.coursework.masters import WRITE_HERE, student_copy
+from tests.support.homework import run_notebook
+from tests.support.oracle import ROOT
+
+NAMES, IDS = course_assignments(), [f"id{i}" for i in range(200)]
+
+
+@pytest.mark.parametrize("name", NAMES)
+class TestEachHomework:
+    def test_the_master_passes_and_every_slip_is_named(self, name):
+        checked = shared_a_number = 0
+        for student in IDS:
+            hw = run_notebook("solutions", name, student)["hw"]
+            assert set(hw.progress().statuses.values()) == {"right"}, student
+            for question in hw.progress().statuses:
+                for message, slip in hw._paper.key(question).slips.items():
+                    verdict = hw.check(question, slip)
+                    assert (verdict.status, message in verdict.message) == ("wrong", True), student
+                    checked += 1
+                    shared_a_number += verdict.message != message
+        assert shared_a_number < checked / 200  # then both slips are named
+
+    def test_the_blank_scores_nothing(self, name):
+        for student in IDS:
+            progress = run_notebook("homework", name, student)["hw"].progress()
+            assert set(progress.statuses.values()) == {"not attempted"}
+
+    def test_an_id_yields_the_data_that_was_released(self, name):
+        """Students' saved answers depend on this. Never update these fingerprints."""
+        released = json.loads(Path(__file__).with_name("released_data.json").read_bytes())
+        text = "".join(ll.homework(name, i).data.to_csv(lineterminator="\n") for i in IDS)
+        assert hashlib.sha256(text.encode()).hexdigest()[:24] == released[name]
+
+    def test_most_marks_rest_on_the_students_own_data(self, name):
+        mine, questions = ll.homework(name, "me"), find_assignment(name).questions
+        answers = run_notebook("solutions", name, "friend")
+        for question in questions:
+            mine.check(question, answers[question])
+        assert (
+            sum(q.points for q in questions.values() if q.uses_data) > mine.progress().max_score / 2
+        )
+        assert mine.progress().score < mine.progress().max_score
+
+    def test_the_committed_copy_is_the_masters_release(self, name):
+        master, copy = (
+            nbformat.read(ROOT / f"notebooks/{folder}/{name}.ipynb", 4)
+            for folder in ("solutions", "homework")
+        )
+        assert copy == student_copy(master, name), "run: lecture-lib release"
+        assignment = find_assignment(name)
+        graded = {c.metadata.nbgrader.grade_id: c for c in copy.cells if "nbgrader" in c.metadata}
+        for question in assignment.questions.values():
+            assert graded[question.name].metadata.nbgrader.points == question.points
+            *signature, stub = graded[f"{question.name}_answer"].source.splitlines()
+            assert stub == ("    return ..." if signature else f"{question.name} = ...")
+            assert len(question.hints) >= 2
+        assert [graded[written].source for written in assignment.written] == [WRITE_HERE]
+        assert not any(cell.get("outputs") for cell in copy.cells)
+
+
+def test_there_are_enough_questions_and_diagnoses():
+    papers = [ll.homework(name, "ab123")._paper for name in NAMES]
+    keys = [paper.key(name) for paper in papers for name in paper.assignment.questions]
+    assert len(keys) >= 60
+    assert len({message for key in keys for message in key.slips}) >= 80
