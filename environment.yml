@@ -15,6 +15,7 @@ dependencies:
   - nbval
   - numpy
   - pandas
+  - python-calamine
   - scipy
   - tqdm
   - pip

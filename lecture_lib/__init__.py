@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from lecture_lib import explore, plot
     from lecture_lib.coursework.checking import homework
     from lecture_lib.explore.engine.explorer import live
+    from lecture_lib.files.reading import read_table
 
 __all__ = [
     "DataWarning",
@@ -39,11 +40,13 @@ __all__ = [
     "load",
     "permutation_test",
     "plot",
+    "read_table",
     "simulate",
 ]
 
 # These need libraries that are slow to import, so each is loaded when it is first used.
 _ON_FIRST_USE = {
+    "read_table": "files.reading",
     "homework": "coursework.checking",
     "explore": "explore",
     "live": "explore.engine.explorer",

@@ -72,7 +72,7 @@ def _source(formula: Any, data: Any, x: Any, y: Any, intercept: bool) -> sources
         if data is None:
             return sources.from_arrays(x, y, bool(intercept))
         return sources.from_names(x, y, data, bool(intercept))
-    if not isinstance(formula, str) or x is not None or y is not None or isinstance(data, str):
+    if not isinstance(formula, str) or x is not None or y is not None:
         raise InputError(
             "Give either a formula and a table, as in ll.lm('y ~ x', data), or both x and y by "
             "name, so that they cannot be swapped, as in ll.lm(x=[1, 2, 3], y=[2, 4, 7])."

@@ -11,6 +11,8 @@ from lecture_lib.basics.errors import InputError
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if hasattr(sys.stdout, "reconfigure"):  # a file's name may have letters that the console lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     for_jupyter: list[str] = []
     if words[:1] == ["start"]:
         from lecture_lib.commands.start import split_options

@@ -10,6 +10,7 @@ from lecture_lib.commands.notebooks import read_notebook
 from lecture_lib.coursework.answers import MEDIA_TYPE
 from lecture_lib.coursework.assignment import find_assignment
 from lecture_lib.coursework.masters import notebook_from, student_copy
+from lecture_lib.coursework.vetting import vet
 
 USUAL_PLACES = (Path("solutions"), Path("notebooks/solutions"))
 
@@ -37,14 +38,17 @@ def release(sources: list[Path], out: Path | None) -> None:
     for target, content in files.items():
         target.parent.mkdir(parents=True, exist_ok=True)
         target.write_bytes(content)
-        print(f"Wrote {target}")
+        needed = ". Students need it for the checks, and can read its answers." * (
+            target.suffix == ".py"
+        )
+        print(f"Wrote {target}{needed}")
 
 
 def _student_files(path: Path) -> dict[str, bytes]:
     """A homework's own file goes with its notebook, because the checks need it."""
     if path.suffix != ".py":
         return {path.name: _as_bytes(student_copy(read_notebook(path), path.name))}
-    assignment = find_assignment(path)
+    vet(assignment := find_assignment(path))
     master = path.with_name(f"{assignment.name}.ipynb")
     notebook = read_notebook(master) if master.exists() else notebook_from(assignment, path.name)
     return {

@@ -31,6 +31,7 @@ class Mark(NamedTuple):
 class SavedAnswer:
     homework: str
     student: str
+    data: str  # a fingerprint of the data that the student was given
     question: str
     time: int  # nanoseconds; of two checks of one question, the later counts
     answer: Answer
@@ -40,6 +41,7 @@ class SavedAnswer:
             "format": FORMAT,
             "homework": self.homework,
             "student": self.student,
+            "data": self.data,
             "question": self.question,
             "time": str(self.time),
             "state": self.answer.state,
@@ -55,6 +57,7 @@ class SavedAnswer:
                 "format": 1,
                 "homework": str(homework),
                 "student": str(student),
+                "data": str(data),
                 "question": str(question),
                 "time": str(time),
                 "state": str(state),
@@ -62,7 +65,7 @@ class SavedAnswer:
                 "note": str(note),
             } if state in STATES and len(groups) <= 20 and all(map(_is_group, groups)):
                 answer = Answer(state, tuple(map(tuple, groups)), note[:LONGEST_TEXT])
-                return cls(homework, student[:LONGEST_TEXT], question, int(time), answer)
+                return cls(homework, student[:LONGEST_TEXT], data, question, int(time), answer)
             case {"format": int(version)} if version > FORMAT:
                 raise ValueError("it was saved by a newer lecture-lib; upgrade, and grade again")
         raise ValueError("a saved answer in it is damaged")

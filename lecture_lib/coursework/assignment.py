@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import re
 import runpy
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -74,10 +75,22 @@ class Assignment:
     written: dict[str, str] = field(default_factory=dict)
     questions: dict[str, Question] = field(default_factory=dict, init=False)
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.written, dict):
+            raise InputError('Write the written questions as {"name": "the question"}.')
+        for name in [self.name, *self.written]:
+            if not re.fullmatch(r"[A-Za-z0-9_-]{1,50}", name):
+                raise InputError(f"A name may have letters, digits, _ and -, unlike {name!r}.")
+
     def question(self, *hints: str, points: float = 1) -> Callable[[Callable[..., Key]], Any]:
         """Decorate a function that takes the student's data, or nothing, and returns a key."""
 
+        if not all(isinstance(hint, str) for hint in hints):
+            raise InputError('Write @homework.question("a hint", "another", points=2), with ().')
+
         def register(solve: Callable[..., Key]) -> Callable[..., Key]:
+            if solve.__name__ in self.questions:
+                raise InputError(f"Two questions are called {solve.__name__}. Rename one.")
             self.questions[solve.__name__] = Question(solve.__name__, points, hints, solve)
             return solve
 
@@ -95,6 +108,9 @@ class Paper:
         self.assignment, self.student = assignment, plain_id(student)
         self.data = pd.DataFrame(assignment.data(stream(assignment.name, self.student)))
         self._keys: dict[str, Key] = {}
+        # Saved with each answer, so that the grader notices if the data has since changed.
+        text = self.data.to_csv(float_format="%.8g", lineterminator="\n")
+        self.fingerprint = hashlib.sha256(text.encode()).hexdigest()[:12]
 
     def key(self, name: str) -> Key:
         check_choice("question", name, self.assignment.questions)

@@ -92,7 +92,12 @@ class Homework(Shown):
         self._statuses[question] = mark.status
         self._last_time = max(time.time_ns(), self._last_time + 1)  # some clocks are coarse
         name = self._paper.assignment.name
-        _show(verdict, SavedAnswer(name, self.student, question, self._last_time, read))
+        _show(
+            verdict,
+            SavedAnswer(
+                name, self.student, self._paper.fingerprint, question, self._last_time, read
+            ),
+        )
         if not verdict and (self._raises if raises is None else raises):
             raise AssertionError(repr(verdict))
         return verdict

@@ -16,11 +16,12 @@ from lecture_lib.basics.arrays import Array, ByTerm
 from lecture_lib.basics.errors import InputError, listed
 from lecture_lib.basics.numbers import exponent
 from lecture_lib.coursework.answers import LONGEST_TEXT, MOST_VALUES, Answer, Mark
-from lecture_lib.inference.intervals import CoefficientInterval
+from lecture_lib.inference.intervals import CoefficientInterval, Interval
 from lecture_lib.inputs import cells
 from lecture_lib.report.working import Explanation
 
 CALLS = 3  # of a student's function
+ROUNDING_ON_THE_WAY = 1e-3
 ZERO = 1e-9  # how near an answer must be to a right answer of 0
 BLANK = Answer("blank")
 
@@ -28,6 +29,7 @@ BLANK = Answer("blank")
 class Key:
     """The right answer to one student's question, with the slips that can be told from it."""
 
+    right: Any
     slips: Mapping[str, Any]  # each diagnosis, and the answer that earns it
 
     def read(self, given: Any, rng: RandomState) -> Answer:
@@ -100,17 +102,31 @@ def _saved_numbers(answer: Answer) -> list[Array]:
 
 
 def _agrees(given: Array, expected: Any, digits: int, within: float | None = None) -> bool:
-    """Whether each value is within half a unit in the last digit that was asked for."""
+    """Whether each value is right to the digits asked for, allowing for rounding on the way."""
+    is_interval = isinstance(expected, Interval | tuple) and np.size(expected) == 2
     expected = np.asarray(_flatten(expected), dtype=float)
     if given.shape != expected.shape or not np.isfinite(expected).all():
         return False
-    half = [5 * 10.0 ** (exponent(value) - digits) if value else 0 for value in expected]
-    room = (
-        np.where(np.abs(expected) <= 1e-12 * np.abs(expected).max(initial=0), ZERO, half)
-        if within is None
-        else within
-    )
-    return bool(np.all(np.abs(given - expected) <= room * (1 + 1e-9)))
+    if within is not None:
+        return bool(np.all(np.abs(given - expected) <= within))
+    size = np.abs(expected)
+    half_a_digit = [5.000001 * 10.0 ** (exponent(value) - digits) if value else 0 for value in size]
+    # A quantile from a table, or a rounded SE, moves an interval's ends by a share of its width.
+    slack = 2 * np.ptp(expected) if is_interval else size
+    room = np.maximum(half_a_digit, ROUNDING_ON_THE_WAY * slack * (digits <= 4))
+    room[size <= 1e-12 * size.max(initial=0)] = ZERO
+    return bool(np.all(np.abs(given - expected) <= room))
+
+
+def _checked_slips(slips: Any, is_slip: Callable[[Any], bool]) -> Mapping[str, Any]:
+    pairs = (slips or {}).items() if isinstance(slips or {}, Mapping) else [(None, None)]
+    if not all(isinstance(text, str) and len(text) > 3 and is_slip(slip) for text, slip in pairs):
+        raise InputError('Write the slips as {"what went wrong": the answer that it gives}.')
+    return slips or {}
+
+
+def _is_numeric(value: Any) -> bool:
+    return all(_as_number(part) is not None for part in _flatten(value))
 
 
 @dataclass(frozen=True)
@@ -176,7 +192,7 @@ def number(
 
     Parameters
     ----------
-    right : number, list or interval
+    right : number, list, or an interval, as an Interval or a tuple
     slips : dict
         From each diagnosis to the wrong answer that earns it.
     digits : int
@@ -186,7 +202,9 @@ def number(
     field, term : str
         Where to look if the student hands in a whole result, such as a test or a fit.
     """
-    return Number(right, slips or {}, digits, within, field, term)
+    if not _is_numeric(right):
+        raise InputError("The right answer must be numbers, such as fit.slope, or an interval.")
+    return Number(right, _checked_slips(slips, _is_numeric), digits, within, field, term)
 
 
 def _option(value: Any) -> str:
@@ -219,12 +237,12 @@ class Choice(Key):
         return Mark("wrong", f"The options are {listed(map(repr, options))}.")
 
 
-def choice(right: Any, slips: Mapping[str, Any], *, closed: bool = True) -> Key:
+def choice(right: Any, slips: Mapping[str, Any] | None = None, *, closed: bool = True) -> Key:
     """A question whose answer is one letter, word or label.
 
     `slips` maps each diagnosis to its wrong option. Set closed=False if there are other options.
     """
-    return Choice(right, slips, closed)
+    return Choice(right, _checked_slips(slips, lambda _: True), closed and bool(slips))
 
 
 @dataclass(frozen=True)
@@ -235,15 +253,17 @@ class Function(Key):
     digits: int
 
     def _cases(self, rng: RandomState) -> list[tuple[Any, ...]]:
-        return [self.arguments(rng) for _ in range(CALLS)]
+        cases = [self.arguments(rng) for _ in range(CALLS)]
+        return [case if isinstance(case, tuple) else (case,) for case in cases]
 
     def read(self, given: Any, rng: RandomState) -> Answer:
         if given is None or given is ...:
             return BLANK
         if not callable(given):
             return Answer("unreadable", note="Hand in the function itself: its name, with no ().")
+        cases = self._cases(rng)
         try:
-            results = [given(*case) for case in self._cases(rng)]
+            results = [given(*case) for case in cases]
         except NotImplementedError:
             return BLANK
         except Exception as error:
@@ -266,7 +286,15 @@ class Function(Key):
         count = len(_flatten(self.right(*cases[0])))
         if given and len(given[0]) != count:
             return Mark("wrong", f"It should return {count} number(s) here, not {len(given[0])}.")
-        return Mark("wrong", "It was tried on new data, so it must use only its own arguments.")
+        if not all(np.isfinite(results).all() for results in given):
+            return Mark("wrong", "It gave infinity or NaN. Look at the ends of its range.")
+        return Mark("wrong", f"It was tried on new data, such as {_call(cases[0])}.")
+
+
+def _call(case: tuple[Any, ...]) -> str:
+    with np.printoptions(precision=3, threshold=12, edgeitems=2):
+        words = [np.array2string(np.asarray(argument), separator=", ") for argument in case]
+    return f"({' '.join(', '.join(words).split())})"
 
 
 def _where_raised(error: Exception) -> str:
@@ -288,4 +316,4 @@ def function(
     `arguments(rng)` makes the arguments for one call. `slips` maps each diagnosis to a function
     that makes that slip.
     """
-    return Function(right, arguments, slips or {}, digits)
+    return Function(right, arguments, _checked_slips(slips, callable), digits)

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import inspect
 import re
 from typing import Any
 
@@ -15,6 +16,13 @@ WRITE_HERE = "YOUR ANSWER HERE"
 REGIONS = "SOLUTION|HIDDEN TESTS|MARK SCHEME"
 REGION = re.compile(
     rf"^([ \t]*)[^\n]*BEGIN ({REGIONS})[^\n]*\n(.*?)^[^\n]*END \2[^\n]*", re.M | re.S
+)
+INSTRUCTIONS = (
+    "Type your student id in the first code cell, since your data are drawn from it.\n\n"
+    "Put each answer in place of the three dots, and run the check below it as often as you like. "
+    "Give a variable, or **four significant digits** unless the question says otherwise, and round "
+    'only at the end. For a hint, run `hw.hint("name")` with the name from the check. Before you '
+    "hand in, run all the cells and save."
 )
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
@@ -106,16 +114,21 @@ def closing_cell() -> Any:
 def notebook_from(assignment: Assignment, file_name: str) -> Any:
     """A student notebook for a homework with no master, from its questions' docstrings."""
     paper = Paper(assignment, NO_ID)
-    how = "Type your id below. Put each answer in place of the three dots, and run its check."
-    cells = [v4.new_markdown_cell(f"# {assignment.title}\n\n{how}"), opening_cell(repr(file_name))]
-    for name, question in assignment.questions.items():
+    cells = [
+        v4.new_markdown_cell(f"# {assignment.title}\n\n{INSTRUCTIONS}"),
+        opening_cell(repr(file_name)),
+    ]
+    for number, (name, question) in enumerate(assignment.questions.items(), start=1):
         if not question.text:
             raise InputError(f"The question {name} needs a docstring, to be shown to students.")
         key, code = paper.key(name), f"{name} = ..."
         if isinstance(key, Function):
-            names = key.right.__code__.co_varnames[: key.right.__code__.co_argcount]
-            code = f"def {name}({', '.join(names)}):\n    return ..."
-        cells += question_cells(name, question.text, code, question.points)
+            names = inspect.signature(key.right).parameters.values()
+            needed = [p.name for p in names if p.default is p.empty]
+            code = f"def {name}({', '.join(needed)}):\n    return ..."
+        points = f"{question.points:g} point{'s' * (question.points != 1)}"
+        text = f"## Question {number} ({points})\n\n{question.text}"
+        cells += question_cells(name, text, code, question.points)
     for name, text in assignment.written.items():
-        cells += written_cells(name, text, WRITE_HERE)
+        cells += written_cells(name, f"## In words\n\n{text}", WRITE_HERE)
     return v4.new_notebook(cells=[*cells, closing_cell()], metadata={"kernelspec": KERNEL})

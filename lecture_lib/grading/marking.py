@@ -112,3 +112,6 @@ def _mark_answers(result: Result, latest: dict[str, SavedAnswer]) -> None:
             f"Done as {listed(map(repr, others))}. Against the data of {others[0]!r} it would "
             f"score {_score(assignment, marks):g}."
         )
+    elif any(saved.data != paper.fingerprint for saved in latest.values()):
+        result.status = "other data"
+        result.notes.append("It was done on other data than this id yields. Has the key changed?")

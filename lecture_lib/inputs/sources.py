@@ -21,7 +21,10 @@ def column_names(data: Any) -> list[Any]:
     if isinstance(data, np.ndarray) and data.dtype.names:
         return list(data.dtype.names)
     if isinstance(data, str):
-        raise InputError(f"data must be a table, not the text {data!r}. Try ll.load({data!r}).")
+        reader = "read_table" if "." in data else "load"
+        raise InputError(f"data must be a table, not the text {data!r}. Try ll.{reader}({data!r}).")
+    if hasattr(data, "collect") and not hasattr(data, "shape"):
+        raise InputError("This table has not been computed yet. Give data.collect().")
     if not is_table(data):
         raise InputError(
             f"data must be a DataFrame or a dict of columns, but it is a {type(data).__name__}."

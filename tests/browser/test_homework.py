@@ -27,14 +27,14 @@ def test_round_trip(lab, tmp_path):
     lab.notebook.locator(".cm-content", has_text="YOUR ANSWER HERE").fill("It is unbiased.")
     lab.command("notebook:run-all-cells")
     expect(lab.notebook.get_by_text("✓ Right.")).to_have_count(2)
-    expect(lab.notebook.get_by_text("Homework 3, for ab123: 3 of 10")).to_be_visible()
+    expect(lab.notebook.get_by_text("Homework 3, for ab123: 3 of 11")).to_be_visible()
     lab.command("docmanager:save")
 
     (tmp_path / "class/ab123").mkdir(parents=True)
     shutil.copy(lab.folder / FILE, tmp_path / "class/ab123")
     assert main(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out")]) == 0
     for name, text in {
-        "marks.csv": "ab123,hw03_intervals,3,10,marked",
+        "marks.csv": "ab123,hw03_intervals,3,11,marked",
         "feedback/ab123.html": "not a finite number",
         "summary.html": "1 × The interval is for the parameter",
         "written_answers.html": "It is unbiased.",

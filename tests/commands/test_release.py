@@ -96,4 +96,25 @@ def test_the_same_master_goes_through_nbgrader():
     nbgrader("export")
     with Path("grades.csv").open(encoding="utf-8") as file:
         scores = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
-    assert scores == {"ab123": 9, "idle": 0}
+    assert scores == {"ab123": 10, "idle": 0}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("rng.normal", "__import__('numpy').random.normal", "differs each time"),
+        ("rng.randint", "rng.integers", "quantile (line"),
+        ("data).slope, slips", "data), slips", "must be numbers"),
+        ('{"That is for the mean of many boils.": "a"}', '{"a": "No."}', "Write the slips as"),
+        ("n - 1)", "n - 2)", "cannot be told from the right answer"),
+        ("def interval", "def slope", "Two questions are called slope"),
+        ('question("How many coefficients does a line have?")', "question", "with ()"),
+        ('"kettles"', '"week 3/a"', "A name may have"),
+    ],
+)
+def test_a_faulty_key_is_not_released(old, new, message, capsys):
+    text = (ROOT / "docs/example/kettles.py").read_text(encoding="utf-8")
+    Path("mine.py").write_text(text.replace(old, new), encoding="utf-8")
+    assert main(["release", "mine.py"]) == 1
+    assert message in capsys.readouterr().err
+    assert not Path("homework").exists()

@@ -110,7 +110,7 @@ def test_hints_come_one_at_a_time(hw):
 
 def test_progress_follows_the_latest_check(hw):
     hw.check("meaning", "d")
-    assert (hw.progress().score, hw.progress().max_score) == (1, 10)
+    assert (hw.progress().score, hw.progress().max_score) == (1, 11)
     hw.check("meaning", "a")
     assert hw.progress().score == 0
 
@@ -129,3 +129,10 @@ def test_wrong_names(hw):
         ll.homework(12, "ab123")
     with pytest.raises(ValueError, match="student id"):
         ll.homework(3, " ")
+
+
+def test_a_quantile_from_a_table_is_good_enough():
+    for i in range(200):
+        hw = ll.homework(3, i)
+        slope, se = slope_and_se(hw)
+        assert hw.check("slope_interval", [slope - 2.228 * se, slope + 2.228 * se])

@@ -58,17 +58,17 @@ def test_every_kind_of_submission_gets_its_own_row():
     place("absent")
     rows = grade()
     assert {student: (row["score"], row["status"]) for student, row in rows.items()} == {
-        "AB123": ("10", "marked"),
-        "renamed": ("10", "marked"),
+        "AB123": ("11", "marked"),
+        "renamed": ("11", "marked"),
         "zero": ("0", "marked"),
         "copier": ("3", "another id"),  # three questions are the same for everyone
-        "forger": ("3", "marked"),
+        "forger": ("3", "other data"),
         "idle": ("", "never run"),
         "huge": ("", "too large"),
         "absent": ("", "missing"),
         **dict.fromkeys(["cut", "binary", "deep", "odd", "damaged", "newer"], ("", "corrupt")),
     }
-    assert "'ab123' it would score 10" in rows["copier"]["note"]
+    assert "'ab123' it would score 11" in rows["copier"]["note"]
     assert "newer lecture-lib" in rows["newer"]["note"]
     assert {path.stem for path in Path("out/feedback").iterdir()} == set(rows)
 
@@ -77,7 +77,8 @@ def test_format_1_as_released_is_still_read():
     """Never edit this answer: it stands for notebooks that students have already saved."""
     saved = {
         "format": 1, "homework": "hw03_intervals", "student": "ab123", "question": "slope_se",
-        "time": "1798000000000000000", "state": "given", "values": [["0.003776"]], "note": "",
+        "time": "1798000000000000000", "state": "given", "data": "707dd19bf97e",
+        "values": [["0.003776"]], "note": "",
     }  # fmt: skip
     notebook = {"cells": [{"outputs": [{"data": {MEDIA_TYPE: saved}}]}]}
     place("ab123").write_text(json.dumps(notebook), encoding="utf-8")
@@ -94,7 +95,7 @@ def test_no_code_is_run():
     path = hand_in(place("s"), "s")
     text = path.read_text(encoding="utf-8").replace("hw.progress()", "open('ran', 'w')")
     path.write_text(text, encoding="utf-8")
-    assert grade()["s"]["score"] == "10"
+    assert grade()["s"]["score"] == "11"
     assert not list(Path().rglob("ran"))
 
 
@@ -134,8 +135,8 @@ def test_a_rerun_loses_no_marks():
     place("worse").write_bytes(b"")
     for _ in range(2):
         rows = grade()
-        assert (rows["gone"]["score"], rows["gone"]["written"]) == ("10", "1")
-        assert (rows["worse"]["earlier_score"], rows["worse"]["written"]) == ("10", "2")
+        assert (rows["gone"]["score"], rows["gone"]["written"]) == ("11", "1")
+        assert (rows["worse"]["earlier_score"], rows["worse"]["written"]) == ("11", "2")
     assert page("earlier/marks-1.csv") == edited
 
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from pytest import approx
 
@@ -148,3 +149,22 @@ def test_a_categorical_keeps_its_order_and_loses_unused_levels(hold):
 def test_too_many_categories_are_refused():
     with pytest.raises(ValueError, match="limits are 1,000 columns"):
         ll.lm("y ~ factor(x)", {"x": np.arange(100_000) // 2, "y": np.arange(100_000)})
+
+
+def test_polars():
+    order = pl.Enum(["low", "mid", "high"])
+    frame = pl.DataFrame({"x": X, "y": Y, "gap": [1, 2, None, 4, 5, 6], "day": list(DAYS.date)})
+    frame = frame.with_columns(
+        g=pl.Series(["low", "high"] * 3, dtype=order), text=pl.Series(list("ababab"))
+    )
+    for fit in (ll.lm("y ~ x", frame), ll.lm("y ~ day", frame), ll.lm(x=frame["x"], y=frame["y"])):
+        assert fit.slope == SLOPE
+    assert ll.lm("y ~ x", frame).predict(frame.head(1)) == approx(
+        np.polyval(np.polyfit(X, Y, 1), [1])
+    )
+    assert (ll.lm("y ~ g", frame).terms[1], ll.lm("y ~ text", frame).terms[1]) == ("ghigh", "textb")
+    assert ll.lm(x=frame.select("x", "g"), y=frame["y"]).terms[1:] == ("x", "ghigh")
+    with pytest.warns(ll.DataWarning, match="row 2"):
+        assert ll.lm("y ~ gap", frame).slope == WITHOUT_THIRD
+    with pytest.raises(ValueError, match=r"data\.collect\(\)"):
+        ll.lm("y ~ x", frame.lazy())

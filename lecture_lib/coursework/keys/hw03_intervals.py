@@ -51,7 +51,9 @@ def slope_se(data: DataFrame) -> Key:
 
 
 @homework.question(
-    "The intercept is ȳ − slope × x̄.", "Its variance has one term from ȳ and one from the slope."
+    "The intercept is ȳ − slope × x̄.",
+    "Its variance has one term from ȳ and one from the slope.",
+    points=2,
 )
 def intercept_se(data: DataFrame) -> Key:
     fit = _fit(data)
@@ -80,17 +82,18 @@ def slope_interval(data: DataFrame) -> Key:
 )
 def known_sigma(data: DataFrame) -> Key:
     fit = _fit(data)
-    se = 0.5 * fit.se_per_sigma[1]
+    se = 1.2 * fit.se_per_sigma[1]
     slips = {
         "You used a t quantile. With σ known, the pivot is normal.": around(
             fit.slope, critical_value(0.9, 10) * se
         ),
+        "You estimated σ from the data. Use the known value.": fit.confint("slope", 0.9),
         "That is a 95% interval. The question asks for 90%.": around(
             fit.slope, critical_value(0.95, np.inf) * se
         ),
         common.ONE_TAIL_QUANTILE: around(fit.slope, critical_value(0.8, np.inf) * se),
     }
-    return number(fit.confint("slope", 0.9, sigma=0.5), slips)
+    return number(fit.confint("slope", 0.9, sigma=1.2), slips)
 
 
 @homework.question(
@@ -140,7 +143,7 @@ def meaning() -> Key:
     return choice("d", slips)
 
 
-@homework.question("A formula with 0 + has no intercept.", "Velocity is the response.")
+@homework.question("Give the formula to ll.lm.", "Then ask the fit for its confidence interval.")
 def hubble_constant() -> Key:
     hubble = load("hubble")
     fit = lm("velocity ~ 0 + distance", hubble)

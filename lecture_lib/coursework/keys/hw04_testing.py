@@ -56,6 +56,7 @@ def p_value(data: DataFrame) -> Key:
     slips = {
         common.ONE_TAIL: p / 2,
         "You used the normal distribution. With σ estimated, use t on n − 2.": tail_area(t, np.inf),
+        common.T_ON_N_MINUS_1: tail_area(t, 13),
         "That is the area between the tails.": 1 - p,
         "A probability cannot exceed 1. Take the absolute value of T first.": 2 - p,
     }
@@ -127,7 +128,7 @@ def study_power(data: DataFrame) -> Key:
         "That is the Type I error rate. Simulate with the true slope, and test against 0.": 0.05,
         "That is the chance of missing the effect. Power is the chance of rejecting.": 1 - right,
     }
-    return number(right, slips, within=0.022)
+    return number(right, slips, within=0.02)
 
 
 @homework.question(
@@ -143,12 +144,12 @@ def meaning() -> Key:
     return choice("b", slips)
 
 
-@homework.question("No regression to the mean would be a slope of 1.", "fit.test takes null=.")
+@homework.question("What slope does an inch for an inch mean?", "fit.test takes null=.")
 def galton_t() -> Key:
     galton = load("galton")
     fit = lm("child ~ parent", galton)
     slips = {
-        "You tested against 0. No regression to the mean is a slope of 1.": fit.t[1],
+        "You tested against 0. An inch for an inch is a slope of 1.": fit.t[1],
         common.SWAPPED: lm("parent ~ child", galton).test(null=1).statistic,
     }
     return number(fit.test(null=1).statistic, slips, field="statistic")

@@ -118,20 +118,22 @@ def se_prediction() -> Key:
 
 
 @homework.question(
-    "sim.estimate_and_margin(of='mean', at=9) gives each sample's interval.",
+    "With the default line and σ, a new response is one standard normal draw.",
     "Draw one new y for each sample, and count those inside.",
     points=2,
 )
 def wrong_interval(data: DataFrame) -> Key:
     factor = (_fit(data).mean_interval(AGE, sigma=1).se) ** 2
     right = 1 - tail_area(critical_value(0.95, 10) * (factor / (1 + factor)) ** 0.5, 10)
-    slips = {"That is how often an interval catches what it is meant for. Mix the two up.": 0.95}
-    return number(right, slips, within=0.022)
+    slips = {
+        "You checked an interval against its own target. Compare the mean's interval with a new y.": 0.95
+    }
+    return number(right, slips, within=0.02)
 
 
 @homework.question(
     "What does the term (x* − x̄)²/S_xx allow for?",
-    "Does anything in the formula doubt that the line is straight?",
+    "Reread Beyond the data, in the chapter.",
 )
 def extrapolation() -> Key:
     slips = {

@@ -93,7 +93,7 @@ def koenker(data: DataFrame) -> Key:
     slips = {
         "That is the squared correlation. Multiply it by n.": right / N,
         "You did not square the correlation.": (right * N) ** 0.5,
-        "Either that is the p-value, or you did not square the residuals before correlating.": 0,
+        "That is the p-value. The question asks for the statistic.": fit.breusch_pagan().p_value,
     }
     return number(right, slips, field="statistic")
 
@@ -114,7 +114,7 @@ def spread_ratio(data: DataFrame) -> Key:
 
 @homework.question(
     "What is stats.norm.ppf(1)?",
-    "The i-th smallest of n sits at (i − 1/2)/n, for i from 1.",
+    "Each value sits in the middle of its own 1/n of the probability.",
     points=2,
 )
 def normal_quantiles() -> Key:

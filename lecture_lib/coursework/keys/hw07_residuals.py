@@ -159,6 +159,9 @@ def brainiest() -> Key:
             raw.residuals.argmax()
         ],
         "That is the heaviest brain. Allow for the body's weight.": species[raw.y.argmax()],
+        "That has the largest ratio of brain to body, which favours small animals.": species[
+            (raw.y / raw.x).argmax()
+        ],
         "That one lies furthest below the line.": species[logs.residuals.argmin()],
     }
     return choice(species[logs.residuals.argmax()], slips, closed=False)

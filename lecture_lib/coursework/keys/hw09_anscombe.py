@@ -78,7 +78,9 @@ def trustworthy(data: DataFrame) -> Key:
     return _which(data, "sound")
 
 
-@homework.question("Which slope would vanish if one row were lost?", "Look for a leverage of 1.")
+@homework.question(
+    "Which line could not be fitted without one of its rows?", "Look for a leverage of 1."
+)
 def one_point(data: DataFrame) -> Key:
     return _which(data, "lever")
 
@@ -91,7 +93,6 @@ def clean_slope(data: DataFrame) -> Key:
     keep = np.arange(N) != fit.residuals.argmax()
     slips = {
         "That is the slope with the outlier still in.": fit.slope,
-        common.SWAPPED: line(fit.y[keep], fit.x[keep]).slope,
     }
     return number(line(fit.x[keep], fit.y[keep]).slope, slips, field="slope")
 
@@ -101,14 +102,13 @@ def clean_slope(data: DataFrame) -> Key:
     "Add I(x^2) to its formula, and predict.",
     points=2,
 )
-def curve_at_16(data: DataFrame) -> Key:
+def curve_between(data: DataFrame) -> Key:
     fit = _sets(data)["curved"][1]
     rows = {"x": fit.x, "y": fit.y}
     slips = {
-        "That is the straight line's prediction.": fit.predict(16),
-        "Your model has x² but not x. Keep both.": lm("y ~ I(x^2)", rows).predict(16),
+        "That is the straight line's prediction.": fit.predict(15.5),
     }
-    return number(lm("y ~ x + I(x^2)", rows).predict(16), slips, field="estimate")
+    return number(lm("y ~ x + I(x^2)", rows).predict(15.5), slips, field="estimate")
 
 
 @homework.question(
@@ -132,12 +132,13 @@ def se_from_sums() -> Key:
 
 
 @homework.question(
-    "Which of these are functions of the six summaries?", "Only one of them looks at single rows."
+    "Which of these are functions of the six summaries?",
+    "Compute each of them for two of your sets.",
 )
 def what_tells() -> Key:
     slips = {
         "R² is a function of the six summaries, so the four sets share it.": "a",
-        "AIC depends only on n and the RSS, so the four sets share it.": "c",
+        "The maximum likelihood depends only on n and the RSS, so the four sets share it.": "c",
         "The interval is built from the six summaries, so the four sets share it.": "d",
     }
     return choice("b", slips)

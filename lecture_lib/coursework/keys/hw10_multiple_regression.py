@@ -118,9 +118,7 @@ def standard_errors() -> Key:
     return function(right, problem, slips)
 
 
-@homework.question(
-    "What question does each t test ask?", "Could each predictor stand in for the other?"
-)
+@homework.question("What question does each t test ask?", "Reread the chapter's usual mistake.")
 def collinear() -> Key:
     slips = {
         "Each t test assumes that the other predictor stays. The F test says that one is needed.": "a",
