@@ -3,7 +3,7 @@
 import importlib
 import sys
 
-PARTS = ["frames", "browser", "grading"]
+PARTS = ["accuracy", "fitting", "simulation", "frames", "browser", "grading", "everything"]
 
 for part in sys.argv[1:] or PARTS:
     if part not in PARTS:

@@ -100,8 +100,8 @@ def _split(text: str, sample: str, separator: str) -> Grid:
 
 def too_many_fields(line: int, separator: str) -> InputError:
     return InputError(
-        f"Line {line} has more fields than the table has columns. If a {separator!r} belongs inside "
-        "a value there, put the value in double quotes, or save the file with another separator."
+        f"Line {line} has more fields than the table has columns. If a {separator!r} belongs "
+        "inside a value there, put the value in double quotes, or use another separator."
     )
 
 

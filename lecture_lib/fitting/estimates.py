@@ -33,7 +33,7 @@ class Estimates:
         """The name of y."""
         return self.design.model.response.label
 
-    @cached_property
+    @property
     def terms(self) -> tuple[str, ...]:
         """The coefficients' names, as R gives them."""
         return (INTERCEPT,) * self.has_intercept + self.design.coding.names
@@ -46,7 +46,7 @@ class Estimates:
     @property
     def df_residual(self) -> int:
         """n less the number of coefficients: n − 2 for a line."""
-        return self.n - len(self.terms)
+        return len(self.design.y) - len(self.solution.slopes) - self.design.model.has_intercept
 
     @property
     def x(self) -> Array:
@@ -113,7 +113,8 @@ class Estimates:
     @property
     def sigma(self) -> float:
         """σ̂ = √(RSS / df_residual), the residual standard error."""
-        return math.sqrt(self.rss / self.df_residual) if self.df_residual else math.nan
+        df = self.df_residual
+        return math.sqrt(self.solution.rss / df) if df else math.nan
 
     @property
     def sigma_ml(self) -> float:
@@ -188,15 +189,16 @@ class Estimates:
 
     def _variance_factor(self, deviations: Array) -> Array:
         whitened = deviations.dot(self.solution.r_inverse)
-        return self.has_intercept / self.n + np.einsum("ij,ij->i", whitened, whitened)
+        whitened *= whitened
+        return self.has_intercept / self.n + np.add.reduce(whitened, axis=1)
 
-    @cached_property
+    @property
     def covariance_root(self) -> Array:
         """A matrix L with L Lᵀ = (XᵀX)⁻¹. The intercept is ȳ − x̄ · slopes."""
         r_inverse = self.solution.r_inverse
         if not self.has_intercept:
             return r_inverse
-        root = np.zeros((len(self.terms), len(self.terms)))
+        root = np.zeros((len(r_inverse) + 1, len(r_inverse) + 1))
         root[0, 0] = 1 / math.sqrt(self.n)
         root[0, 1:] = -self.solution.x_centre.dot(r_inverse)
         root[1:, 1:] = r_inverse
@@ -205,7 +207,8 @@ class Estimates:
     @cached_property
     def se_per_sigma(self) -> Array:
         """The standard errors that the coefficients would have if σ were 1."""
-        return np.sqrt(np.vecdot(self.covariance_root, self.covariance_root))
+        root = self.covariance_root
+        return frozen(np.sqrt(np.vecdot(root, root)))
 
 
 AnyFit = TypeVar("AnyFit", bound=Estimates)

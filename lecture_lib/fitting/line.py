@@ -37,10 +37,11 @@ def centre(values: Array) -> tuple[Numbers, Array]:
     Measuring from the first value first keeps every digit of data such as timestamps,
     and makes the deviations of a constant exactly zero.
     """
-    deviations = values - values[..., :1]
-    shift = np.add.reduce(deviations, axis=-1) / values.shape[-1]
-    deviations -= shift[..., np.newaxis]
-    return values[..., 0] + shift, deviations
+    first = values.T[0]  # transposed, one sample gives a number and many give a row of them
+    deviations = values.T - first
+    shift = np.add.reduce(deviations) / len(deviations)
+    deviations -= shift
+    return first + shift, deviations.T
 
 
 def fit_line(x: Array, y: Array) -> Line:
@@ -54,5 +55,6 @@ def fit_line(x: Array, y: Array) -> Line:
     y_mean, dy = centre(y)
     s_xx = np.vecdot(dx, dx)  # Σ (x − x̄)²
     slope = np.vecdot(dx, dy) / s_xx  # S_xy / S_xx
-    dy -= slope[..., np.newaxis] * dx  # e = (y − ȳ) − slope (x − x̄)
+    # e = (y − ȳ) − slope (x − x̄), written over the deviations to save memory
+    dy -= np.multiply(slope[..., np.newaxis], dx, out=dx if dx.shape == dy.shape else None)
     return Line(x_mean, y_mean, s_xx, slope, dy, np.vecdot(dy, dy))

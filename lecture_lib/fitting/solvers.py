@@ -50,7 +50,7 @@ def solve(x: Array, y: Array, has_intercept: bool, names: Sequence[str], respons
             solution, lengths = _closed_form(x[:, 0], y, names[0])
         else:
             solution, lengths = _qr(x, y, has_intercept, names)
-        y_length = math.sqrt(solution.rss + solution.effects @ solution.effects)
+        y_length = math.sqrt(solution.rss + solution.effects.dot(solution.effects))
     if not SMALLEST < y_length < LARGEST and (y != solution.y_centre).any():
         raise _out_of_range(response)
     if _is_only_rounding(solution, lengths, y_length):

@@ -126,8 +126,9 @@ def coefficient_interval(fit: Estimates, level: float, sigma: float | None) -> C
     sigma, df = sigma_and_df(fit, sigma)
     estimate, se = np.asarray(fit.coef), sigma * fit.se_per_sigma
     margin = critical_value(level, df) * se
-    low, high, se = (ByTerm.of(v, fit.terms) for v in (estimate - margin, estimate + margin, se))
-    return CoefficientInterval(fit.coef, low, high, se, level, df, fit.terms, _fit=fit)
+    terms = fit.terms
+    low, high, se = (ByTerm.of(v, terms) for v in (estimate - margin, estimate + margin, se))
+    return CoefficientInterval(fit.coef, low, high, se, level, df, terms, _fit=fit)
 
 
 def response_interval(

@@ -117,8 +117,10 @@ def read_column(name: str, vector: Any, labels: Labels, *, as_factor: bool = Fal
 
 def missing_rows(column: Column, labels: Labels) -> np.ndarray | None:
     """Mark the missing values, if there are any. Infinity is refused."""
+    if math.isfinite(np.vdot(column.values, column.values)):  # one pass, and no new array
+        return None
     finite = np.isfinite(column.values)
-    if finite.all():
+    if finite.all():  # only the squares overflowed
         return None
     infinite = np.flatnonzero(np.isinf(column.values))
     if infinite.size:

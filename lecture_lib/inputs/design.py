@@ -13,7 +13,6 @@ from lecture_lib.inputs import catalog
 from lecture_lib.inputs.columns import Column, as_vector, in_formula, missing_rows, read_column
 from lecture_lib.inputs.expressions import Memory, Variable
 from lecture_lib.inputs.rows import Labels, name_rows, pair_up
-from lecture_lib.inputs.sources import columns_used
 from lecture_lib.inputs.terms import Coding, Model, code_terms, term_label
 
 
@@ -29,10 +28,9 @@ class Design:
     dataset: str  # the course table that the data came from, if any
     given_units: Mapping[str, str]
 
-    @cached_property
+    @property
     def predictors(self) -> list[str]:
-        """The columns of the data that a prediction needs."""
-        return columns_used(self.model.variables())
+        return self.model.predictors
 
     @cached_property
     def ranges(self) -> dict[str, tuple[float, float]]:
@@ -57,13 +55,12 @@ class Design:
 
 def build(model: Model, given: Mapping[str, Any], units: Mapping[str, str] | None = None) -> Design:
     """Read the columns, leave out incomplete rows, and only then evaluate the variables."""
-    variables = model.variables()
+    variables = model.variables
     for name in units or ():
         check_choice("column in this model called", name, given)
     vectors, labels = pair_up({name: as_vector(repr(name), v) for name, v in given.items()})
-    factors = {name for variable in variables for name in variable.factor_columns()}
     columns = {
-        name: read_column(name, vector, labels, as_factor=name in factors)
+        name: read_column(name, vector, labels, as_factor=name in model.factor_columns)
         for name, vector in vectors.items()
     }
     columns, labels, left_out = _complete_rows(columns, labels)

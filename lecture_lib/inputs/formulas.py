@@ -10,9 +10,6 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-import formulaic
-from formulaic.errors import FormulaicError
-
 from lecture_lib.basics.errors import InputError, unknown
 from lecture_lib.inputs.columns import in_formula
 from lecture_lib.inputs.expressions import FUNCTIONS, Variable
@@ -202,9 +199,14 @@ def _expand(
 
 
 def _algebra(words: list[str], formula: str) -> list[list[str]]:
+    if re.fullmatch(r"v\d+( \+ v\d+)*", " ".join(words)):  # a plain sum needs no algebra
+        return [["1"], *([word] for word in dict.fromkeys(words[::2]))]
+    from formulaic import SimpleFormula  # slow to import
+    from formulaic.errors import FormulaicError
+
     if all(re.fullmatch(r"v?\d+|[-+*:^()]", word) for word in words):
         try:
-            terms = formulaic.SimpleFormula.from_spec(" ".join(words))
+            terms = SimpleFormula.from_spec(" ".join(words))
             return [[factor.expr for factor in term.factors] for term in terms]
         except FormulaicError:
             pass

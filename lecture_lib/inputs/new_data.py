@@ -51,7 +51,7 @@ def code_new_data(
     design: Design, columns: list[Column], labels: Labels, is_single: bool
 ) -> NewData:
     by_name = {column.name: column for column in columns}
-    variables = design.model.variables()
+    variables = design.model.variables
     values = {v.label: evaluate(v, by_name, design.memory, labels) for v in variables}
     return NewData(code_terms(design.model, values, len(labels)).x, by_name, is_single)
 
@@ -82,9 +82,9 @@ def _spread_single_values(given: dict[str, Any]) -> tuple[dict[str, Any], Labels
     """A bare value stands for every row."""
     vectors = {name: as_vector(repr(name), v) for name, v in given.items() if v.ndim}
     vectors, labels = pair_up(vectors) if vectors else ({}, range(1))
-    for name in given.keys() - vectors.keys():
-        vectors[name] = given[name].repeat(len(labels))
-    return vectors, labels
+    return vectors | {
+        name: v.repeat(len(labels)) for name, v in given.items() if not v.ndim
+    }, labels
 
 
 def _like(fitted: Column, vector: Any, labels: Labels) -> Column:

@@ -1,5 +1,6 @@
 """Where the columns come from: a table and a formula, a table and names, or bare arrays."""
 
+import functools
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,13 +9,14 @@ import numpy as np
 from lecture_lib.basics.errors import InputError, unknown
 from lecture_lib.inputs.columns import as_array, as_vector
 from lecture_lib.inputs.expressions import Variable
+from lecture_lib.inputs.formulas import parse
 from lecture_lib.inputs.terms import Model
 
 Source = tuple[Model, dict[str, Any]]  # a model, and the vectors that it needs
 
 
 def is_table(data: Any) -> bool:
-    return isinstance(data, Mapping) or hasattr(data, "columns")
+    return type(data) is not np.ndarray and (isinstance(data, Mapping) or hasattr(data, "columns"))
 
 
 def column_names(data: Any) -> list[Any]:
@@ -45,15 +47,9 @@ def pick(data: Any, names: list[str]) -> dict[str, Any]:
     return {name: data[keys[texts.index(name)]] for name in names}
 
 
-def columns_used(variables: list[Variable]) -> list[str]:
-    return list(dict.fromkeys(name for variable in variables for name in variable.columns))
-
-
 def from_formula(formula: str, data: Any) -> Source:
-    from lecture_lib.inputs.formulas import parse  # formulaic takes a while to import
-
     model = parse(formula, tuple(map(str, column_names(data))))
-    return model, pick(data, columns_used([model.response, *model.variables()]))
+    return model, pick(data, list(dict.fromkeys([*model.response.columns, *model.predictors])))
 
 
 def from_names(x: Any, y: Any, data: Any, has_intercept: bool) -> Source:
@@ -66,7 +62,7 @@ def from_names(x: Any, y: Any, data: Any, has_intercept: bool) -> Source:
     response, *predictors = map(str, [y, *names])
     if response in predictors:
         raise InputError(f"{response!r} is both x and y. Choose another column for one of them.")
-    return _plain(response, predictors, has_intercept), pick(data, [response, *predictors])
+    return _plain(response, tuple(predictors), has_intercept), pick(data, [response, *predictors])
 
 
 def from_arrays(x: Any, y: Any, has_intercept: bool) -> Source:
@@ -76,7 +72,7 @@ def from_arrays(x: Any, y: Any, has_intercept: bool) -> Source:
     predictors = split_columns(x)
     if response in predictors:
         response = "y" if response != "y" else "response"
-    return _plain(response, list(predictors), has_intercept), {response: y, **predictors}
+    return _plain(response, tuple(predictors), has_intercept), {response: y, **predictors}
 
 
 def split_columns(x: Any) -> dict[str, Any]:
@@ -97,6 +93,7 @@ def _own_name(values: Any, otherwise: str) -> str:
     return name if isinstance(name, str) and name else otherwise
 
 
-def _plain(response: str, predictors: list[str], has_intercept: bool) -> Model:
+@functools.lru_cache(maxsize=64)
+def _plain(response: str, predictors: tuple[str, ...], has_intercept: bool) -> Model:
     terms = tuple((Variable.of_column(name),) for name in predictors)
     return Model(Variable.of_column(response), terms, has_intercept)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,14 +19,26 @@ MOST_CELLS = 200_000_000
 Term = tuple[Variable, ...]  # one variable, or several for an interaction
 
 
-class Model(NamedTuple):
+@dataclass(frozen=True)
+class Model:
     response: Variable
     terms: tuple[Term, ...]
     has_intercept: bool
     typed: str = ""  # the right-hand side of the formula, if there was one
 
+    @cached_property
     def variables(self) -> list[Variable]:
         return list(dict.fromkeys(variable for term in self.terms for variable in term))
+
+    @cached_property
+    def predictors(self) -> list[str]:
+        """The columns of the data that a prediction needs."""
+        return list(dict.fromkeys(name for variable in self.variables for name in variable.columns))
+
+    @cached_property
+    def factor_columns(self) -> set[str]:
+        """The columns that are written as factor(column)."""
+        return {name for variable in self.variables for name in variable.factor_columns()}
 
 
 class Coding(NamedTuple):
@@ -40,6 +53,9 @@ def term_label(term: Term) -> str:
 
 def code_terms(model: Model, values: Mapping[str, Any], n: int) -> Coding:
     """Lay the terms side by side, given the value of each variable."""
+    match model.terms, list(values.values()):
+        case [[variable]], [np.ndarray(ndim=1) as only]:  # one predictor, which needs no copy
+            return Coding(only[:, np.newaxis], (variable.label,), (1,))
     blocks = [
         [_columns_of(values[v.label], v.label, _keeps_baseline(model, i, v, values)) for v in term]
         for i, term in enumerate(model.terms)
@@ -47,12 +63,9 @@ def code_terms(model: Model, values: Mapping[str, Any], n: int) -> Coding:
     widths = tuple(math.prod(map(len, block)) for block in blocks)
     _check_size(model, widths, n)
     named = [column for block in blocks for column in _interact(block)]
-    if len(named) == 1:
-        x = np.asarray(named[0][1], dtype=float)[:, np.newaxis]
-    else:
-        x = np.empty((n, len(named)), order="F")
-        for j, (_, column) in enumerate(named):
-            x[:, j] = column
+    x = np.empty((n, len(named)), order="F")
+    for j, (_, column) in enumerate(named):
+        x[:, j] = column
     return Coding(x, tuple(name for name, _ in named), widths)
 
 
@@ -103,7 +116,7 @@ def _keeps_baseline(model: Model, i: int, variable: Variable, values: Mapping[st
 
 def _check_size(model: Model, widths: tuple[int, ...], n: int) -> None:
     total = sum(widths)
-    if total > MOST_COLUMNS or (total > 1 and n * total > MOST_CELLS):
+    if total > MOST_COLUMNS or n * total > MOST_CELLS:
         widest = term_label(model.terms[widths.index(max(widths))])
         raise InputError(
             f"This model has {total:,} columns ({max(widths):,} for {widest}) and {n:,} rows. The "

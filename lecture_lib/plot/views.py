@@ -61,7 +61,7 @@ def view_of(fit: Fit) -> View:
         column = design.columns.get(name) if len(columns) == 1 else None
         x_label = design.with_unit(name if column else fit.terms[-1])
         return View(fit.x, x_label, y_label, [Group("", everything, already_coded)], column)
-    factors = {name for v in design.model.variables() for name in v.factor_columns()}
+    factors = design.model.factor_columns
     along = [column for column in numeric if column.name not in factors]
     by = [column for column in columns if column.levels or column.name in factors]
     has_curves = len(along) == 1 and len(by) <= 1 and not _has_other_categories(fit)
@@ -77,7 +77,7 @@ def against_fitted(fit: Fit) -> View:
 
 def _has_other_categories(fit: Fit) -> bool:
     """Categories made from an expression, as in factor(floor(x)), have no curve between them."""
-    variables = fit.design.model.variables()
+    variables = fit.design.model.variables
     return any("factor(" in v.label and not v.factor_columns() for v in variables)
 
 

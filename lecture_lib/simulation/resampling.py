@@ -79,11 +79,13 @@ def bootstrap(fit: Estimates, reps: int = 10_000, seed: int | None = None) -> Bo
     """
     sigma_and_df(check_fit(fit), None)
     rng, n, k = generator(seed), fit.n, len(fit.terms)
-    basis = np.asfortranarray(fit.basis)
-    with_residuals = np.asfortranarray(np.column_stack([basis, fit.residuals]))
-    shifts = np.empty((check_reps(reps, n, results_each=k), k))
-    for batch, count in batches(len(shifts), max(n // 4, k * k)):
-        shifts[batch] = _weighted_shifts(with_residuals, _times_drawn(rng, count, n))
+    columns = np.ascontiguousarray(np.vstack([fit.basis.T, fit.residuals]))
+    sums = np.empty((check_reps(reps, n, results_each=k * (k + 1)), k, k + 1))
+    for batch, count in batches(len(sums), n):
+        weights = _times_drawn(rng, count, n)
+        for j in range(k):
+            sums[batch, j] = ((columns * columns[j]) @ weights.T).T
+    shifts = _shifts(sums[..., :k], sums[..., k:])
     fitted = shifts[~np.isnan(shifts[:, 0])]
     if len(fitted) < 2:
         raise InputError("Fewer than 2 resamples could be fitted. Raise reps, or use fewer terms.")
@@ -93,23 +95,21 @@ def bootstrap(fit: Estimates, reps: int = 10_000, seed: int | None = None) -> Bo
 
 def _times_drawn(rng: Generator, count: int, n: int) -> Array:
     """How often each row occurs in each of `count` resamples."""
-    drawn = rng.integers(n, size=(count, n))
-    drawn += n * np.arange(count)[:, np.newaxis]
-    return np.bincount(drawn.ravel(), minlength=count * n).reshape(count, n).astype(float)
+    drawn = rng.integers(n, size=(count, n), dtype=np.uint16 if n <= 2**16 else np.uint32)
+    places = drawn.astype(np.intp)
+    places += np.arange(0, count * n, n)[:, np.newaxis]
+    return np.bincount(places.ravel(), minlength=count * n).reshape(count, n).astype(float)
 
 
-def _weighted_shifts(columns: Array, weights: Array) -> np.ndarray:
+def _shifts(gram: Array, pull: Array) -> np.ndarray:
     """How far each resample's fit lies from the original, along the orthonormal basis Q.
 
     A resample is the data with weights W, so the shift solves (QᵀWQ) d = QᵀWe. Because
     QᵀWQ is near the identity, these normal equations lose no accuracy.
     """
-    k = columns.shape[1] - 1
-    sums = np.stack([weights @ (columns * columns[:, [j]]) for j in range(k)], axis=1)
-    gram, pull = sums[..., :k], sums[..., k:]
     singular = np.linalg.det(gram) < 1e-4  # a quick look first, then a careful one
     singular[singular] = np.linalg.eigvalsh(gram[singular])[:, 0] < 1e-10
-    gram[singular], pull[singular] = np.eye(k), np.nan
+    gram[singular], pull[singular] = np.eye(gram.shape[1]), np.nan
     return np.linalg.solve(gram, pull)[..., 0]
 
 
@@ -178,10 +178,12 @@ def _statistic(fit: Estimates, effects: Array) -> Array:
 
 def shuffles(rng: Generator, count: int, n: int) -> np.ndarray:
     """Random orders of n rows. Sorting random keys is quicker than shuffling each in turn."""
-    low_bits = 2 ** math.ceil(math.log2(n)) - 1  # which carry the row's number through the sort
-    keys = rng.integers(2**64, size=(count, n), dtype=np.uint64).view(np.int64)
+    kind = np.dtype("<u4" if n <= 2**12 else "<u8")  # at least 20 random bits, so ties are rare
+    low_bits = kind.type(2 ** math.ceil(math.log2(n)) - 1)  # they carry the row's number
+    random_bits = rng.bit_generator.random_raw(math.ceil(count * n * kind.itemsize / 8))
+    keys = random_bits.view(kind)[: count * n].reshape(count, n)
     keys &= ~low_bits
-    keys |= np.arange(n)
+    keys |= np.arange(n, dtype=kind)
     keys.sort(axis=1)
     keys &= low_bits
-    return keys
+    return keys.astype(np.intp)

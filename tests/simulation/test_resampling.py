@@ -14,7 +14,7 @@ NOISY = np.array([1.0, 3.5, 2.0, 2.0, 5.0, 3.9])
 @pytest.mark.parametrize("name", ["diamond", "diamond_no_intercept", "mtcars_multiple"])
 def test_each_resample_is_an_ordinary_fit(name):
     fit = fit_of(name)
-    resamples = np.random.default_rng(7).integers(fit.n, size=(20, fit.n))
+    resamples = np.random.default_rng(7).integers(fit.n, size=(20, fit.n), dtype=np.uint16)
     refits = [np.linalg.lstsq(fit.design_matrix[rows], fit.y[rows])[0] for rows in resamples]
     boot = ll.bootstrap(fit, reps=20, seed=7)
     assert boot.coefs == approx(np.array(refits), rel=1e-9)
