@@ -65,7 +65,7 @@ def run():
                 (fit.x, fit.y), slope, paired=True, method="percentile", rng=2, **options
             ).standard_error
         ),
-        2,
+        1,
         0.04,
     )
     contest(

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 MEDIA_TYPE = "application/vnd.lecture-lib.answer+json"
 FORMAT = 1
+WRITE_HERE = "YOUR ANSWER HERE"  # in the cell for an answer in words
 MOST_VALUES, LONGEST_TEXT = 1_000, 300
 STATES = ("given", "blank", "raised", "unreadable")
 

@@ -9,10 +9,10 @@ from typing import Any
 from nbformat import v4
 
 from lecture_lib.basics.errors import InputError
+from lecture_lib.coursework.answers import WRITE_HERE
 from lecture_lib.coursework.assignment import NO_ID, Assignment, Paper
 from lecture_lib.coursework.kinds import Function
 
-WRITE_HERE = "YOUR ANSWER HERE"
 REGIONS = "SOLUTION|HIDDEN TESTS|MARK SCHEME"
 REGION = re.compile(
     rf"^([ \t]*)[^\n]*BEGIN ({REGIONS})[^\n]*\n(.*?)^[^\n]*END \2[^\n]*", re.M | re.S

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lecture_lib.coursework.answers import MEDIA_TYPE, SavedAnswer
-from lecture_lib.coursework.masters import WRITE_HERE
+from lecture_lib.coursework.answers import MEDIA_TYPE, WRITE_HERE, SavedAnswer
 
 MOST_BYTES = 20_000_000
 LONGEST_WRITTEN = 20_000  # characters
