@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import lecture_lib as ll
+from lecture_lib.basics.tables import WIDGET_VIEW
 from lecture_lib.coursework.answers import MEDIA_TYPE
 
 matplotlib.use("agg")
@@ -16,7 +17,7 @@ os.environ.pop("MPLBACKEND", None)  # the notebooks' kernels must choose their o
 def pytest_collectstart(collector):
     """nbval compares every printed result, but not pixels. HTML repeats the plain text."""
     if hasattr(collector, "skip_compare"):
-        skipped = {"text/html", MEDIA_TYPE, "application/vnd.jupyter.widget-view+json"}
+        skipped = {"text/html", MEDIA_TYPE, WIDGET_VIEW}
         collector.skip_compare = tuple({*collector.skip_compare, *skipped} - {"text/plain"})
 
 

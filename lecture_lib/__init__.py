@@ -22,7 +22,7 @@ from lecture_lib.simulation.studies import simulate
 if TYPE_CHECKING:
     from lecture_lib import explore, plot
     from lecture_lib.coursework.checking import homework
-    from lecture_lib.explore.engine.explorer import live
+    from lecture_lib.explorers.engine.explorer import live
     from lecture_lib.files.reading import read_table
 
 __all__ = [
@@ -49,7 +49,7 @@ _ON_FIRST_USE = {
     "read_table": "files.reading",
     "homework": "coursework.checking",
     "explore": "explore",
-    "live": "explore.engine.explorer",
+    "live": "explorers.engine.explorer",
     "plot": "plot",
 }
 

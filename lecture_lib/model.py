@@ -191,7 +191,7 @@ class Fit(Shown, Estimates):
         at = read_new_data(self.design, self._new(new, named))
         for note in extrapolation_notes(self.design, at):
             warn(note)
-        return intervals.one_or_many(self.mean_at(at.x), at)
+        return intervals.one_or_many(self.mean_at_coded(at.x), at)
 
     def mean_interval(
         self, new: Any = None, level: float = 0.95, *, sigma: float | None = None, **named: Any

@@ -18,7 +18,7 @@ Numbers = Any  # one float, or an array of them: a formula that broadcasts serve
 
 
 def frozen(values: Array) -> Array:
-    values.setflags(False)  # not writeable
+    values.setflags(write=False)
     return values
 
 

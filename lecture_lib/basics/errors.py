@@ -85,3 +85,9 @@ def check_level(level: Any) -> float:
         f"level must lie strictly between 0 and 1, but it is {level!r}. "
         f"For {100 * meant:g}%, write level={meant:g}."
     )
+
+
+def check_alpha(alpha: Any) -> float:
+    if not 0 < check_number("alpha", alpha) < 0.5:
+        raise InputError(f"alpha must lie between 0 and 0.5, such as 0.05, but it is {alpha}.")
+    return float(alpha)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"  # the output type of a live widget
 MOST_ROWS = 40
 FIRST_AND_LAST = 5
 

@@ -24,4 +24,4 @@ def grade(folder: Path, out: Path, homeworks: list[str]) -> None:
     print(", ".join(f"{count} {status}" for status, count in counts))
     for message in messages:
         print(message)
-    print(f"Wrote marks.csv, summary.html, written_answers.html and feedback/ in {out}")
+    print(f"Wrote marks.csv, the feedback, the summaries and the written answers in {out}")

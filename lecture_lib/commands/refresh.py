@@ -9,9 +9,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from lecture_lib.basics.errors import InputError
+from lecture_lib.basics.tables import WIDGET_VIEW
 from lecture_lib.commands.notebooks import read_notebook
-
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def refresh(paths: Iterable[Path]) -> None:

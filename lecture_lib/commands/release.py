@@ -7,7 +7,6 @@ import nbformat
 
 from lecture_lib.basics.errors import InputError
 from lecture_lib.commands.notebooks import read_notebook
-from lecture_lib.coursework.answers import MEDIA_TYPE
 from lecture_lib.coursework.assignment import find_assignment
 from lecture_lib.coursework.masters import notebook_from, student_copy
 from lecture_lib.coursework.vetting import vet
@@ -62,8 +61,13 @@ def _as_bytes(notebook: Any) -> bytes:
 
 
 def _check_holds_no_work(target: Path, content: bytes) -> None:
-    """A released copy has no outputs and no solutions, so a file with either is someone's work."""
-    if target.suffix == ".ipynb" and target.exists() and target.read_bytes() != content:
-        signs = (MEDIA_TYPE, '"output_type"', "BEGIN SOLUTION")
-        if any(sign.encode() in target.read_bytes() for sign in signs):
+    """A released copy has no outputs, and only stubs where the answers go."""
+    if target.suffix != ".ipynb" or not target.exists():
+        return
+    released = {cell.source for cell in nbformat.reads(content.decode(), 4).cells}
+    for cell in read_notebook(target).cells:
+        is_stub = cell.source in released or cell.source.endswith("...")
+        if cell.get("outputs") or (
+            cell.metadata.get("nbgrader", {}).get("solution") and not is_stub
+        ):
             raise InputError(f"{target} has been worked in, so nothing was written. Move it first.")

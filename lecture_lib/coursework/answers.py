@@ -55,7 +55,7 @@ class SavedAnswer:
         """Read what a student handed in, trusting none of it. Damage is a ValueError."""
         match saved:
             case {
-                "format": 1,
+                "format": 1,  # every released format keeps its case here
                 "homework": str(homework),
                 "student": str(student),
                 "data": str(data),

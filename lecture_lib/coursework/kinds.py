@@ -103,7 +103,7 @@ def _saved_numbers(answer: Answer) -> list[Array]:
 
 def _agrees(given: Array, expected: Any, digits: int, within: float | None = None) -> bool:
     """Whether each value is right to the digits asked for, allowing for rounding on the way."""
-    is_interval = isinstance(expected, Interval | tuple) and np.size(expected) == 2
+    is_interval = isinstance(expected, Interval) and np.size(expected) == 2
     expected = np.asarray(_flatten(expected), dtype=float)
     if given.shape != expected.shape or not np.isfinite(expected).all():
         return False
@@ -192,7 +192,7 @@ def number(
 
     Parameters
     ----------
-    right : number, list, or an interval, as an Interval or a tuple
+    right : number, list, or an interval from the library
     slips : dict
         From each diagnosis to the wrong answer that earns it.
     digits : int

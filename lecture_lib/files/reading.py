@@ -99,9 +99,8 @@ def _content(path: Any) -> bytes:
     if not file.is_file():
         folder = file.parent if file.parent.is_dir() else Path()
         tables = sorted(p.name for p in folder.iterdir() if p.suffix.lower() in TABLE_ENDINGS)
-        raise InputError(
-            f"{unknown('file', file.name if file.parent.is_dir() else str(path), tables)} (Looked in {folder.resolve()}.)"
-        )
+        name = file.name if folder == file.parent else str(path)
+        raise InputError(f"{unknown('file', name, tables)} (Looked in {folder.resolve()}.)")
     if (size := file.stat().st_size) > MOST_BYTES:
         raise InputError(
             f"{file.name} has {size // 10**6:,} MB, and the limit is {MOST_BYTES // 10**6} MB. "

@@ -93,7 +93,7 @@ class Estimates:
     @cached_property
     def fitted(self) -> Array:
         """ŷ, for each row used."""
-        return frozen(self.mean_at(self.design.coding.x))
+        return frozen(self.mean_at_coded(self.design.coding.x))
 
     @property
     def rss(self) -> float:
@@ -179,11 +179,11 @@ class Estimates:
         """(XᵀX)⁻¹ Xᵀ, a row for each term: the coefficients are `weights @ y`."""
         return self.covariance_root @ self.basis.T
 
-    def mean_at(self, x: Array) -> Array:
+    def mean_at_coded(self, x: Array) -> Array:
         """ŷ at each row of a coded matrix. To start from data, use `predict`."""
         return self.solution.y_centre + (x - self.solution.x_centre).dot(self.solution.slopes)
 
-    def variance_factor_at(self, x: Array) -> Array:
+    def variance_at_coded(self, x: Array) -> Array:
         """Var(ŷ) / σ² at each row of a coded matrix: 1/n + (x − x̄)² / S_xx for a line."""
         return self._variance_factor(x - self.solution.x_centre)
 
@@ -227,4 +227,10 @@ def check_straight(fit: AnyFit, needer: str) -> AnyFit:
         raise InputError(
             f"{needer} needs a fit with one predictor, and this one has {listed(fit.terms)}."
         )
+    return fit
+
+
+def check_line(fit: AnyFit, needer: str) -> AnyFit:
+    if not check_straight(fit, needer).has_intercept:
+        raise InputError(f"{needer} needs a line with an intercept.")
     return fit

@@ -55,6 +55,11 @@ def fit_line(x: Array, y: Array) -> Line:
     y_mean, dy = centre(y)
     s_xx = np.vecdot(dx, dx)  # Σ (x − x̄)²
     slope = np.vecdot(dx, dy) / s_xx  # S_xy / S_xx
-    # e = (y − ȳ) − slope (x − x̄), written over the deviations to save memory
+    residuals = _less_slope_times(dy, slope, dx)  # e = (y − ȳ) − slope (x − x̄)
+    return Line(x_mean, y_mean, s_xx, slope, residuals, np.vecdot(residuals, residuals))
+
+
+def _less_slope_times(dy: Array, slope: Numbers, dx: Array) -> Array:
+    """dy − slope × dx, written over the two of them, since a new array costs more than the sum."""
     dy -= np.multiply(slope[..., np.newaxis], dx, out=dx if dx.shape == dy.shape else None)
-    return Line(x_mean, y_mean, s_xx, slope, dy, np.vecdot(dy, dy))
+    return dy

@@ -28,7 +28,13 @@ def write_marks(results: list[Result], path: Path) -> list[str]:
     rows = dict(earlier)
     for result in results:
         key = as_text(result.student), as_text(result.assignment.name)
+        if result.status == "missing" and earlier.get(key, {}).get("score"):
+            continue  # it was marked from another folder
         rows[key] = _row(result, earlier.get(key, {})) | dict(zip(COLUMNS, key, strict=False))
+    if changed := sum(
+        row.get("score") not in ("", rows[k].get("score")) for k, row in earlier.items()
+    ):
+        messages.append(f"Scores that have changed: {changed}. See the column earlier_score.")
     columns = list(dict.fromkeys(itertools.chain(COLUMNS, *rows.values())))
     text = io.StringIO()
     writer = csv.DictWriter(text, columns)

@@ -21,21 +21,21 @@ pre { white-space: pre-wrap; overflow-wrap: anywhere; background: #f3f3f3; paddi
 
 
 def write_pages(results: list[Result], out: Path) -> None:
-    by_student, by_homework = defaultdict(list), defaultdict(list)
-    for result in results:
-        by_student[result.student].append(result)
-        by_homework[result.assignment.name].append(result)
+    """Each homework has its own pages, so that marking one replaces nothing of another's."""
+    by_homework = defaultdict(list)
     (out / "feedback").mkdir(exist_ok=True)
-    for student, own in by_student.items():
-        _write(
-            out / "feedback" / f"{student}.html", f"Feedback for {student}", [*map(_feedback, own)]
-        )
-    _write(out / "summary.html", "Class summary", [*map(_summary, by_homework.values())])
-    _write(out / "written_answers.html", "Written answers", [*map(_written, by_homework.values())])
+    for result in results:
+        by_homework[result.assignment.name].append(result)
+        page = out / "feedback" / f"{result.student}_{result.assignment.name}.html"
+        if result.status != "missing" or not page.exists():
+            _write(page, f"Feedback for {result.student}", _feedback(result))
+    for name, own in by_homework.items():
+        _write(out / f"summary_{name}.html", "Class summary", _summary(own))
+        _write(out / f"written_{name}.html", "Written answers", _written(own))
 
 
-def _write(path: Path, title: str, sections: list[str]) -> None:
-    page = f"{HEAD}<title>{escape(title)}</title><h1>{escape(title)}</h1>{''.join(sections)}</html>"
+def _write(path: Path, title: str, body: str) -> None:
+    page = f"{HEAD}<title>{escape(title)}</title><h1>{escape(title)}</h1>{body}</html>"
     path.write_text(page, encoding="utf-8", errors="replace")
 
 

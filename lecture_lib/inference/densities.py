@@ -18,3 +18,8 @@ def t_density(x: Array, df: float) -> Array:
     if np.isinf(df):
         return normal_density(x)
     return (1 + x**2 / df) ** (-(df + 1) / 2) / (np.sqrt(df) * special.beta(1 / 2, df / 2))
+
+
+def histogram_density(values: Array, edges: Array) -> Array:
+    """Bar heights whose areas are shares of all the values, those beyond the edges included."""
+    return np.histogram(values, edges)[0] / (len(values) * np.diff(edges))

@@ -138,7 +138,7 @@ def response_interval(
     sigma, df = sigma_and_df(fit, sigma)
     at = read_new_data(fit.design, new)
     own_noise = 1 if is_prediction else 0  # the "1 +"
-    estimate, se = fit.mean_at(at.x), sigma * np.sqrt(own_noise + fit.variance_factor_at(at.x))
+    estimate, se = fit.mean_at_coded(at.x), sigma * np.sqrt(own_noise + fit.variance_at_coded(at.x))
     margin = critical_value(level, df) * se
     estimate, low, high, se = (
         one_or_many(values, at) for values in (estimate, estimate - margin, estimate + margin, se)
@@ -177,7 +177,7 @@ class PredictionVariance(Shown):
 
 def prediction_variance(fit: Estimates, new: Any) -> PredictionVariance:
     noise = sigma_and_df(fit, None)[0] ** 2
-    factors = fit.variance_factor_at(read_new_data(fit.design, new).x)
+    factors = fit.variance_at_coded(read_new_data(fit.design, new).x)
     if len(factors) != 1:
         raise InputError(f"The variance is split for one new case at a time, not {len(factors)}.")
     height = fit.has_intercept / fit.n

@@ -71,7 +71,12 @@ def datasets() -> "pd.DataFrame":
             "columns": columns,
         } | credit
 
-    return pd.DataFrame([describe(*item) for item in _entries().items()]).set_index("name")
+    class Listing(pd.DataFrame):
+        def _repr_html_(self) -> str:
+            return self.to_html()  # in full, where pandas would cut long cells short
+
+    rows = [describe(*item) for item in _entries().items()]
+    return Listing(pd.DataFrame(rows).set_index("name"))
 
 
 def units_of(dataset: str, columns: Mapping[str, Column]) -> dict[str, str]:

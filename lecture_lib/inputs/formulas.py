@@ -156,6 +156,9 @@ def _check_operators(parts: list[Variable | str]) -> None:
     for previous, part in zip(["", *parts], parts, strict=False):
         if _is_number(part) and part not in ("0", "1") and previous != "^":
             raise InputError(f"To compute with {part} in a formula, use I(), as in I(x - {part}).")
+    depths = itertools.accumulate((part == "(") - (part == ")") for part in parts)
+    if any(depth and part in ("0", "1") for depth, part in zip(depths, parts, strict=True)):
+        raise InputError("Write 0 + or - 1 outside the brackets. For arithmetic, use I(x - 1).")
     if parts.count("*") >= MOST_CROSSED and "+" not in parts:
         raise InputError(f"Crossing so many variables gives more than {MOST_COLUMNS:,} columns.")
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from lecture_lib.basics.arrays import INTERCEPT
 from lecture_lib.basics.errors import InputError, check_choice, check_level
 from lecture_lib.basics.numbers import alike, number, p_value, percent
 from lecture_lib.fitting.estimates import Estimates, check_straight
@@ -85,7 +86,7 @@ class _Worksheet:
     def slope(self) -> Explanation:
         b1 = self.fit.slope
         sentence = (
-            f"Where {self.x} is greater by {self._of_x('1')}, the mean of {self.y} is "
+            f"Where {self._step_in_x()}, the mean of {self.y} is "
             f"{'lower' if b1 < 0 else 'higher'} by an estimated {self._of_y(abs(b1))}."
         )
         steps = [("b1", "S_xy / S_xx")]
@@ -167,7 +168,8 @@ class _Worksheet:
         steps = [("y_hat", line), ("SE", f"sigma * sqrt({'1 + ' * is_prediction}{factor})")]
         steps += self._ends("y_hat", found.low, found.high)
         where = ", ".join(
-            f"{name} is {as_text(column, column.values[0])}{self._unit(name)}"
+            f"{name} is {as_text(column, column.values[0])}"
+            + self._unit(name) * (not column.is_date)
             for name, column in new.columns.items()
         )
         low, high = alike([found.low, found.high], DIGITS)
@@ -182,14 +184,14 @@ class _Worksheet:
 
     def _coefficient(self, j: int) -> tuple[str, str, str]:
         """Its symbol, its name and its unit."""
-        if j < self.fit.has_intercept:
+        if self.fit.terms[j] == INTERCEPT:
             return "b0", "intercept", self._unit(self.y)
         per = self._unit(self.x) or f" unit of {self.x}"
         return "b1", "slope", f"{self._unit(self.y)} per{per}"
 
     def _se_step(self, j: int) -> tuple[str, str]:
         self.values["SE"] = self.fit.se[j]
-        if j < self.fit.has_intercept:
+        if self.fit.terms[j] == INTERCEPT:
             return "SE", "sigma * sqrt(1 / n + x_bar**2 / S_xx)"
         return "SE", "sigma / sqrt(S_xx)"
 
@@ -213,9 +215,12 @@ class _Worksheet:
         unit = "day" if column and column.is_date else self.fit.design.units.get(name)
         return f" {unit}" if unit else ""
 
-    def _of_x(self, amount: str) -> str:
-        unit = self._unit(self.x)
-        return unit.strip() if unit[1:2].isdigit() else amount + unit  # "1000 lb", not "1 1000 lb"
+    def _step_in_x(self) -> str:
+        column, unit = self.fit.design.columns[self.fit.design.predictors[0]], self._unit(self.x)
+        if column.levels and self.x == column.name + column.levels[-1]:
+            return f"{column.name} is {column.levels[-1]} rather than {column.levels[0]}"
+        one = "" if unit[1:2].isdigit() else " 1"  # "1000 lb", not "1 1000 lb"
+        return f"{self.x} is greater by{one}{unit}"
 
     def _of_y(self, amount: float) -> str:
         return number(amount, DIGITS) + self._unit(self.y)

@@ -66,6 +66,12 @@ class Bootstrap(Shown):
 def bootstrap(fit: Estimates, reps: int = 10_000, seed: int | None = None) -> Bootstrap:
     """Refit the model to many resamples of its rows, drawn with replacement.
 
+    The result is that of the following loop, reached without refitting::
+
+        for _ in range(reps):
+            rows = rng.integers(n, size=n)
+            coefs.append(ll.lm(x=x[rows], y=y[rows]).coef)
+
     Returns
     -------
     Bootstrap

@@ -11,6 +11,7 @@ import numpy as np
 from lecture_lib.basics.arrays import Array, Numbers, frozen
 from lecture_lib.basics.errors import (
     InputError,
+    check_alpha,
     check_choice,
     check_count,
     check_level,
@@ -108,9 +109,7 @@ class Simulation(Shown):
         self, null: float = 0, alpha: float = 0.05, alternative: str = "two-sided"
     ) -> float:
         """The share of samples with p ≤ alpha: the size if the null is true, else the power."""
-        if not 0 < check_number("alpha", alpha) < 1:
-            raise InputError(f"alpha must lie between 0 and 1, such as 0.05, but it is {alpha}.")
-        return float(np.mean(self.p_values(null, alternative) <= alpha))
+        return float(np.mean(self.p_values(null, alternative) <= check_alpha(alpha)))
 
     def coverage(
         self, level: float = 0.95, of: str = "slope", at: float | None = None, quantile: str = "t"
@@ -129,8 +128,11 @@ class Simulation(Shown):
         """Each sample's interval is its estimate ± its margin."""
         check_choice("interval", of, TARGETS)
         check_choice("quantile", quantile, ("t", "z"))
-        if (at is None) == (of in ("mean", "prediction")):
-            raise InputError("Give at=, a value of x, with of='mean' or of='prediction', only.")
+        needs_at = of in ("mean", "prediction")
+        if needs_at and at is None:
+            raise InputError(f"of={of!r} needs a value of x, such as at=5.")
+        if at is not None and not needs_at:
+            raise InputError("at= goes with of='mean' or of='prediction'.")
         q = critical_value(check_level(level), self.df_residual if quantile == "t" else math.inf)
         if of == "slope":
             return self.slopes, q * self.slope_ses
@@ -149,14 +151,19 @@ class Simulation(Shown):
         return mean + _at_each("variance", self.truth.sd, x) * errors
 
     def _table(self) -> Table:
-        line = self.truth.line
+        line, is_standard = self.truth.line, self.truth.errors in SHAPES.values()
+        sigma = math.sqrt(np.mean(np.square(self.truth.sd(self.x))))
+        # The user's own errors may have any mean and variance, which we do not know.
+        truths = [line.intercept, line.slope, sigma] if is_standard else [None, line.slope, None]
+        estimates = {"intercept": self.intercepts, "slope": self.slopes, "σ": self.sigmas}
         rows = [
-            [name, number(truth, 5), number(values.mean(), 5), number(values.std(), 4)]
-            for name, truth, values in [
-                ("intercept", round(line.intercept, 12), self.intercepts),
-                ("slope", round(line.slope, 12), self.slopes),
-                ("σ", math.sqrt(np.mean(np.square(self.truth.sd(self.x)))), self.sigmas),
+            [
+                name,
+                "" if truth is None else number(round(truth, 12), 5),
+                number(values.mean(), 5),
+                number(values.std(), 4),
             ]
+            for (name, values), truth in zip(estimates.items(), truths, strict=True)
         ]
         title = f"{len(self.slopes):,} simulated samples of {len(self.x):,} rows"
         note = f"The slope's 95% interval covers the truth in {self.coverage():.1%} of them."

@@ -35,8 +35,8 @@ def test_round_trip(lab, tmp_path):
     assert main(["grade", str(tmp_path / "class"), "--out", str(tmp_path / "out")]) == 0
     for name, text in {
         "marks.csv": "ab123,hw03_intervals,3,11,marked",
-        "feedback/ab123.html": "not a finite number",
-        "summary.html": "1 × The interval is for the parameter",
-        "written_answers.html": "It is unbiased.",
+        "feedback/ab123_hw03_intervals.html": "not a finite number",
+        "summary_hw03_intervals.html": "1 × The interval is for the parameter",
+        "written_hw03_intervals.html": "It is unbiased.",
     }.items():
         assert text in (tmp_path / "out" / name).read_text(encoding="utf-8")

@@ -57,6 +57,9 @@ def test_it_overwrites_neither_a_master_nor_anyones_work():
     assert main(["release", "--out", "solutions"]) == 1
     assert main(["release"]) == main(["release"]) == 0
     assert Path("homework", FILE).read_bytes() == (ROOT / "notebooks/homework" / FILE).read_bytes()
+    rewrite(Path("homework", FILE), Path("homework", FILE), {"YOUR ANSWER HERE": "My essay"})
+    assert main(["release"]) == 1
+    assert b"My essay" in Path("homework", FILE).read_bytes()
     work = shutil.copy(Path("solutions", FILE), "homework")
     assert main(["release"]) == 1
     assert Path(work).read_bytes() == Path("solutions", FILE).read_bytes()
@@ -78,7 +81,7 @@ def test_an_instructors_own_homework_from_release_to_marks():
     assert main(["grade", "class", "--homework", "class/ab123/kettles.py"]) == 1
     assert main(["grade", "class", "--homework", str(example)]) == 0
     assert "ab123,kettles,3,4,marked" in Path("marks/marks.csv").read_text(encoding="utf-8")
-    assert "must warm up" in Path("marks/written_answers.html").read_text(encoding="utf-8")
+    assert "must warm up" in Path("marks/written_kettles.html").read_text(encoding="utf-8")
 
 
 def test_the_same_master_goes_through_nbgrader():

@@ -70,7 +70,7 @@ def test_every_kind_of_submission_gets_its_own_row():
     }
     assert "'ab123' it would score 11" in rows["copier"]["note"]
     assert "newer lecture-lib" in rows["newer"]["note"]
-    assert {path.stem for path in Path("out/feedback").iterdir()} == set(rows)
+    assert {path.stem.split("_")[0] for path in Path("out/feedback").iterdir()} == set(rows)
 
 
 def test_format_1_as_released_is_still_read():
@@ -104,21 +104,25 @@ def test_students_text_stays_text():
         place("=1+1"), "<i>x", {"meaning": "<script>"}, written="<script>alert(1)</script>\ud800"
     )
     assert list(grade()) == ["'=1+1"]
-    for name in ("written_answers.html", "summary.html", "feedback/=1+1.html"):
+    for name in (
+        "written_hw03_intervals.html",
+        "summary_hw03_intervals.html",
+        "feedback/=1+1_hw03_intervals.html",
+    ):
         assert "<script>" not in page(name)
         assert "<i>" not in page(name)
-    assert "&lt;script&gt;alert(1)" in page("written_answers.html")
+    assert "&lt;script&gt;alert(1)" in page("written_hw03_intervals.html")
 
 
 def test_the_summary_counts_slips_commonest_first():
     for student, answer in zip("pqrs", "abbd", strict=True):
         hand_in(place(student), student, {"meaning": answer})
     grade()
-    summary = page("summary.html")
+    summary = page("summary_hw03_intervals.html")
     assert (
         0 < summary.index("2 × The interval is for the parameter") < summary.index("1 × The true")
     )
-    assert "no probability is left" in page("feedback/p.html")
+    assert "no probability is left" in page("feedback/p_hw03_intervals.html")
 
 
 def test_a_rerun_loses_no_marks():
@@ -154,3 +158,14 @@ def test_an_empty_class_is_an_error(capsys):
     place("s")
     assert main(["grade", "class"]) == 1
     assert "ab123/hw03_intervals.ipynb" in capsys.readouterr().err
+
+
+def test_a_late_submission_next_week_blanks_nobody():
+    hand_in(place("early"), "early")
+    grade()
+    shutil.rmtree("class")
+    hand_in(place("early", "hw04_testing.ipynb"), "early", name="hw04_testing")
+    hand_in(place("late"), "late")
+    grade()
+    assert "early,hw03_intervals,11,11,marked" in page("marks.csv")
+    assert "11 of 11" in page("feedback/early_hw03_intervals.html")

@@ -94,6 +94,7 @@ def test_factor_accepts_numbers_mixed_with_words():
         ("y ~ x / z", r"I\(x/z\)"),
         ("y ~ x - z", "z is not there to remove"),
         ("y ~ x - 3", r"use I\(\)"),
+        ("y ~ (x - 1)", "outside the brackets"),
         ("y ~ x + y", "both sides"),
         ("y ~ xx", "Did you mean 'x'"),
         ("y ~ sqroot(x)", "Did you mean 'sqrt'"),

@@ -79,9 +79,7 @@ def new_units(data: DataFrame) -> Key:
         "You shifted the intercept the wrong way.": (fit.intercept - 40 * fit.slope, per_foot),
         "The slope must change: it is now per square foot.": (at_40, fit.slope),
     }
-    return number(
-        [at_40, per_foot], {text: list(pair) for text, pair in slips.items()}, field="coef"
-    )
+    return number([at_40, per_foot], slips, field="coef")
 
 
 @homework.question("A miss is y − (b0 + b1 x).", "Square each miss, and only then add.", points=2)

@@ -1,0 +1,1 @@
+"""The explorers behind `ll.explore`: a module for each chapter, on the one engine."""

@@ -1,0 +1,1 @@
+"""The drawing code behind `ll.plot`, which the explorers share."""
