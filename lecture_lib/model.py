@@ -279,6 +279,8 @@ class Fit(Shown, Estimates):
 
     def _new(self, new: Any, named: dict[str, Any]) -> Any:
         """New data may also come as keywords, such as carat=0.27."""
+        if "interval" in named and "interval" not in self.design.predictors:
+            raise InputError("For an interval, use fit.mean_interval or fit.prediction_interval.")
         for name in named:
             check_choice("predictor or option", name, [*self.design.predictors, "level", "sigma"])
         if named and (new is not None or not named.keys() <= {*self.design.predictors}):

@@ -76,6 +76,9 @@ class ByTerm(np.ndarray):
         """Arithmetic gives plain arrays."""
         return np.asarray(array)[()]
 
+    def __round__(self, places: int = 0) -> "ByTerm":
+        return ByTerm.of(np.asarray(self).round(places), self.terms)
+
     def __reduce__(self) -> Any:
         return ByTerm.of, (np.array(self), self.terms)
 

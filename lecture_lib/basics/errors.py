@@ -78,11 +78,12 @@ def check_count(name: str, value: Any, least: int, most: int) -> int:
 
 def check_level(level: Any) -> float:
     is_number = isinstance(level, (float, Real))
-    if is_number and 0 < level < 1:
+    if is_number and 0.1 < level < 1:  # anything smaller is surely an α
         return float(level)
     meant = level / 100 if is_number and 50 <= level < 100 else 0.95
+    meant = 1 - level if is_number and 0 < level <= 0.1 else meant
     raise InputError(
-        f"level must lie strictly between 0 and 1, but it is {level!r}. "
+        f"level must be above 0.1 and below 1, but it is {level!r}. "
         f"For {100 * meant:g}%, write level={meant:g}."
     )
 

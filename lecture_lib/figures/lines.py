@@ -86,6 +86,8 @@ def line(
     for kind in kinds:
         check_choice("band", kind, BANDS)
     level = check_level(level)
+    style.check_limits("xlim", xlim)
+    style.check_limits("ylim", ylim)
 
     def draw(ax: Axes, one: Fit) -> str:
         view = view_of(one)

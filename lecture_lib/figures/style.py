@@ -4,7 +4,10 @@ import functools
 from collections.abc import Callable, Sequence
 from typing import Any, Concatenate, ParamSpec
 
+import numpy as np
 from matplotlib.axes import Axes
+
+from lecture_lib.basics.errors import InputError
 
 BLUE, ORANGE, GREEN, RED = "#0072b2", "#e69f00", "#009e73", "#d55e00"
 PURPLE, SKY, GREY, INK = "#cc79a7", "#56b4e9", "#8c8c8c", "#333333"
@@ -63,6 +66,13 @@ def limit(ax: Axes, x: Limits | None = None, y: Limits | None = None) -> None:
         ax.set_xlim(*x)
     if y is not None:
         ax.set_ylim(*y)
+
+
+def check_limits(name: str, limits: Any) -> None:
+    if limits is not None and (
+        np.shape(limits) != (2,) or np.asarray(limits).dtype.kind not in "fiu"
+    ):
+        raise InputError(f"{name} must be two numbers, such as (0, 10), but it is {limits!r}.")
 
 
 def padded(*values: Any, by: float = 0.06) -> Limits:

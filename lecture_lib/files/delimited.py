@@ -33,10 +33,21 @@ def read_text(
     sample = head if len(text) == len(head) else head.rpartition("\n")[0] or head
     separator = separator or _find_separator(sample)
     if len(separator) != 1:
-        raise InputError(f"separator must be one character, such as ';', but it is {separator!r}.")
+        raise InputError(
+            f"separator must be one character, such as ';' or '\\t', but it is {separator!r}."
+        )
     if separator == " ":
         return _aligned(text, sample)
+    if separator == "\t" and _is_lined_up_with_tabs(sample):
+        text, sample = (re.sub("\t+", "\t", part) for part in (text, sample))
     return _split(text, sample, separator)
+
+
+def _is_lined_up_with_tabs(sample: str) -> bool:
+    """The lines disagree on their number of fields, but agree once empty ones are dropped."""
+    rows = [row for row in _rows(sample, "\t") if any(row)]
+    filled = {sum(map(bool, row)) for row in rows}
+    return "\t\t" in sample and len({*map(len, rows)}) > 1 and len(filled) == 1
 
 
 def _decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
@@ -55,8 +66,16 @@ def _decode(content: bytes, encoding: str | None, notes: list[str]) -> str:
     return decoded.unicode_markup or ""
 
 
+def _trimmed(text: str) -> str:
+    return "\n".join(line.strip(" ") for line in text.split("\n"))
+
+
+def _starts(sample: str) -> str:
+    return "".join(line[:1] or "\n" for line in sample.split("\n"))
+
+
 def _rows(sample: str, separator: str) -> list[list[str]]:
-    lines = re.sub(r"(?m)^ +| +$", "", sample) if separator == " " else sample
+    lines = _trimmed(sample) if separator == " " else sample
     return list(csv.reader(io.StringIO(lines), delimiter=separator, skipinitialspace=True))
 
 
@@ -69,6 +88,8 @@ def _find_separator(sample: str) -> str:
         split, alike = widths.total(), max(widths.values(), default=0)
         # Names with no separator, over numbers such as 1,5: that is one column.
         has_names = any(len(row) > 1 and re.search(r"[^\W\d]", "".join(row)) for row in rows)
+        if separator == " " and not re.search(r"\d", sample):
+            return 0  # a list of names such as Ann Lee
         if split <= len(rows) / 2 or (separator == "," and split < len(rows) and not has_names):
             return 0
         return (split + alike) / (2 * len(rows))
@@ -95,7 +116,7 @@ def _split(text: str, sample: str, separator: str) -> Grid:
         found = re.search(r"row (\d+)", str(error))
         where = f"Line {int(found[1]) + 1}" if found else "A line"
         raise InputError(f'{where} opens a quotation mark (") that is never closed.') from None
-    return Grid(stripped(table.to_numpy(copy=True)), separator, lengths)
+    return Grid(stripped(table.to_numpy(copy=True)), separator, lengths, _starts(sample))
 
 
 def too_many_fields(line: int, separator: str) -> InputError:
@@ -110,9 +131,13 @@ def _aligned(text: str, sample: str) -> Grid:
     lines = [(i, line) for i, line in enumerate(sample.split("\n")) if line.strip()]
     widths = [len(row) for row in _rows(sample, " ") if row]
     gapped = [i for i, line in lines if re.search(r"\S  +\S", line)]
-    if len(set(widths)) == 1 or len(gapped) <= len(lines) / 2:
-        tidy_text, tidy_sample = (re.sub(r"(?m)^ +| +$", "", part) for part in (text, sample))
-        return _split(tidy_text, tidy_sample, " ")
+    is_r_print = bool(lines) and lines[0][1][0] == " " and {*widths[1:]} == {widths[0] + 1}
+    if len(set(widths)) == 1 or is_r_print or len(gapped) <= len(lines) / 2:
+        return _split(_trimmed(text), _trimmed(sample), " ")._replace(starts=_starts(sample))
+    if len({len(re.split("  +", line.strip())) for _, line in lines}) == 1:
+        return _split(
+            re.sub("  +", "\t", _trimmed(text)), re.sub("  +", "\t", _trimmed(sample)), "\t"
+        )
     every = text.split("\n")
     spans = _spans([line for i, line in lines if gapped[0] <= i <= gapped[-1]])
     check_shape(len(every), len(spans))

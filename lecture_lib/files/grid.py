@@ -16,6 +16,7 @@ class Grid(NamedTuple):
     cells: np.ndarray  # row i is the file's line i + 1; text is stripped, and "" where empty
     separator: str = ""  # none in a workbook
     lengths: tuple[int, ...] = ()  # how many fields the first lines really had
+    starts: str = ""  # the first character of each of those lines
 
 
 def check_shape(rows: int, columns: int) -> None:

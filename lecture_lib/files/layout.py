@@ -6,7 +6,6 @@ from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from lecture_lib.basics.errors import InputError, check_count, listed
 from lecture_lib.files.delimited import too_many_fields
@@ -17,9 +16,9 @@ from lecture_lib.inputs.cells import looks_numeric
 HEAD = 200  # rows that are enough to tell what each column holds
 MOST_ABOVE = 3  # rows that look like data, such as "Year: 2026", and may yet come before the names
 UNIT = re.compile(
-    r"[(\[].*[)\]]|[%$€£¥°].?|[kcmµ]?[gmsl][²³23]?|km/h|mph|min|h|years?|days?|EUR|USD"
+    r"[(\[].*[)\]]|[%$€£¥°].?|[kcmµ]?([gmslLVAWJNK]|Hz|Pa|mol)[²³23]?|km/h|m/s|mph|min|h|years?"
+    r"|days?|EUR|USD"
 )
-TOTAL = re.compile(r"(grand |sub-?)?(totals?|sum|summe|gesamt|mean|average|avg)\b.{0,12}", re.I)
 YEAR = re.compile(r"(19|20)\d\d(\.0)?")
 
 
@@ -45,7 +44,9 @@ def find_table(grid: Grid, header: int | bool | None, notes: list[str]) -> Block
         notes.append(
             f"Skipped what is above line {rows[top] + 1}. To start elsewhere, give header=."
         )
-    names = _names_in(grid, rows[top], rows[top + 1 :]) if has_names else [""] * filled.shape[1]
+    names = (
+        _names_in(grid, rows[top], rows[top + 1 :], notes) if has_names else [""] * filled.shape[1]
+    )
     if not has_names and header is None:
         notes.append("Found no column names. If the first row holds them, give header=True.")
     body = _body(grid, rows[top + has_names :], filled, names, numeric, notes)
@@ -69,7 +70,7 @@ def _is_number(cell: Any) -> bool:
 
 
 def _numeric_columns(head: np.ndarray) -> list[int]:
-    lower = head[len(head) // 3 :]  # titles may outnumber the rows of a short table
+    lower = head[len(head) // 2 :]  # titles may outnumber the rows of a short table
     counts = [(sum(map(_is_number, column)), sum(map(_is_word, column))) for column in lower.T]
     return [j for j, (numbers, words) in enumerate(counts) if numbers and numbers >= words]
 
@@ -80,21 +81,36 @@ def _find_top(head: np.ndarray, lines: np.ndarray, numeric: list[int]) -> tuple[
     usual = Counter(counts[len(counts) // 3 :].tolist()).most_common(1)[0][0]
     full = [i for i, count in enumerate(counts) if count > usual / 2 or count == usual]
     words = {i: sum(_is_word(head[i, j]) for j in numeric) for i in full}
-    is_data = {i: words[i] <= len(numeric) / 2 for i in full}
-    found: list[int] = []
-    for place, i in enumerate(full[:-1]):
-        if sum(is_data[above] for above in full[:place]) > MOST_ABOVE:
+    best, data_rows = None, 0
+    for i in full[:-1]:
+        data_rows += not words[i]
+        if data_rows > MOST_ABOVE:
             break
-        below = full[place + 1]
-        if not is_data[i] and (is_data[below] or _holds_units(head[below], numeric)):
-            # Later names win only after an empty line, as below a block such as "Author: Ann".
-            is_new = not found or (lines[i] - lines[i - 1] > 1 and any(head[i] != head[found[-1]]))
-            found += [i] * bool(is_new)
-    if found:
-        return found[-1], True
-    first = head[full[0]]
-    are_years = len(numeric) > 1 and all(YEAR.fullmatch(str(first[j])) for j in numeric)
-    return full[0], not numeric or words[full[0]] > 0 or are_years
+        if words[i] <= len(numeric) / 2 or (best is not None and _holds_units(head[i], numeric)):
+            continue
+        # Later names win over details such as "Author: Ann", but never over rows of data.
+        after_gap = i > 0 and lines[i] - lines[i - 1] > 1
+        follows_details = not data_rows and (
+            len(numeric) > 1 or str(head[best or 0, 0])[-1:] == ":"
+        )
+        if best is None or (any(head[i] != head[best]) and (after_gap or follows_details)):
+            best = i
+    if best is not None:
+        return best, True
+    first = full[0]
+    return first, not numeric or words[first] > 0 or _stands_apart(head[first:], numeric)
+
+
+def _stands_apart(rows: np.ndarray, numeric: list[int]) -> bool:
+    """Whether the first row has years, or letters as in "260nm", over numbers that have neither."""
+
+    def is_marked(cell: Any) -> bool:
+        return bool(YEAR.fullmatch(str(cell)) or re.fullmatch(r"\d+ ?[^\W\d]+", str(cell)))
+
+    marked = np.array([[is_marked(row[j]) for j in numeric] for row in rows[:20]], dtype=bool)
+    return bool(
+        marked.size and len(rows) > 1 and marked[0].all() and not marked[1:].any(axis=0).all()
+    )
 
 
 def _holds_units(row: np.ndarray, numeric: list[int]) -> bool:
@@ -103,14 +119,15 @@ def _holds_units(row: np.ndarray, numeric: list[int]) -> bool:
     return units > 0 and not any(map(_is_number, cells))
 
 
-def _names_in(grid: Grid, row: int, body: np.ndarray) -> list[str]:
+def _names_in(grid: Grid, row: int, body: np.ndarray, notes: list[str]) -> list[str]:
     texts = [f"{cell:g}" if isinstance(cell, float) else str(cell) for cell in grid.cells[row]]
     names = [unicodedata.normalize("NFC", " ".join(text.split())) for text in texts]
     if names[0] == "#" and grid.separator == " " and _length(grid, body[:1]) < _length(grid, [row]):
         return [*names[1:], ""]  # numpy writes "# x y"
-    names[0] = names[0].removeprefix("# ")
-    if _length(grid, body[:HEAD]) == _length(grid, [row]) + 1 and _starts_with_labels(grid, body):
-        return ["", *names[:-1]]  # R gives its row labels no name
+    names[0] = re.sub(r"^# (?!of )", "", names[0])
+    if _length(grid, body[:HEAD]) == _length(grid, [row]) + 1 and _has_row_labels(grid, row, body):
+        notes.append("The first column has no name, so took it for row labels, as R writes them.")
+        return ["", *names[:-1]]
     return names
 
 
@@ -120,12 +137,17 @@ def _length(grid: Grid, rows: Any) -> int:
     return lengths.pop() if len(lengths) == 1 else -1
 
 
-def _starts_with_labels(grid: Grid, body: np.ndarray) -> bool:
-    rows = grid.cells[body[:HEAD]]
+def _has_row_labels(grid: Grid, top: int, body: np.ndarray) -> bool:
+    """R quotes its labels or, in print, indents the names. A stray separator does neither."""
+    rows, starts = grid.cells[body[:HEAD]], grid.starts
     last_is_used = (rows[:, _length(grid, body[:1]) - 1] != "").any()
-    counts = rows[:, 0].tolist() == [str(i + 1) for i in range(len(rows))]
-    return last_is_used and (
-        counts or (grid.separator != "," and len(set(rows[:, 0])) == len(rows))
+    are_quoted = all(starts[i : i + 1] == '"' for i in body[:HEAD] if i < len(starts))
+    are_names = grid.separator == "\t" and all(map(_is_word, rows[:, 0]))
+    is_indented = grid.separator == starts[top : top + 1] == " "
+    return (
+        last_is_used
+        and len(set(rows[:, 0])) == len(rows)
+        and (are_quoted or are_names or is_indented)
     )
 
 
@@ -143,11 +165,13 @@ def _body(
     odd = [
         i
         for i, cell in enumerate(leading.tolist())
-        if cell == names[first] != "" or str(cell)[:2] == "# "
+        if cell == names[first] != "" or (type(cell) is str and cell[:2] == "# ")
     ]
     skipped = {i for i in odd if leading[i] != names[first] or _repeats(grid.cells[rows[i]], names)}
     if rows.size and any(names) and _holds_units(grid.cells[rows[0]], numeric):
         skipped.add(0)
+    if len(numeric) > 1 and any(names) and _stands_apart(grid.cells[rows[:HEAD]], numeric):
+        skipped.add(0)  # years under the names
     is_table = sum(map(bool, names)) > 1 or len(numeric) > 1
     for i in reversed(range(len(rows))):
         row = grid.cells[rows[i]]
@@ -160,7 +184,7 @@ def _body(
         skipped.add(i)
     if skipped:
         lines = listed(rows[sorted(skipped)] + 1)
-        notes.append(f"Skipped line{'s' * (len(skipped) > 1)} {lines}, with text but no data.")
+        notes.append(f"Skipped line{'s' * (len(skipped) > 1)} {lines}, as not being data.")
     return np.delete(rows, sorted(skipped))
 
 
@@ -181,7 +205,8 @@ def _check_widths(grid: Grid, top: int, body: np.ndarray, names: list[str]) -> N
     if grid.separator == " " and short.any():
         raise InputError(
             f"Line {body[short.argmax()] + 1} has fewer values than there are columns, and spaces "
-            "do not show which is missing. Write NA in its place, and quote names that hold spaces."
+            "do not show why. Write NA for a missing value, and put quotes around any column name "
+            "that holds a space."
         )
 
 
@@ -195,29 +220,3 @@ def _distinct(names: list[str], notes: list[str]) -> list[str]:
             notes.append(f"Two columns are called {name!r}, so the later one is now {new!r}.")
         distinct[new] = None
     return list(distinct)
-
-
-def without_totals(table: pd.DataFrame, block: Block, notes: list[str]) -> pd.DataFrame:
-    """Drop closing rows that are the sums or means of the rows above."""
-    numbers, n = table.select_dtypes("number"), len(table)
-    labelled = [any(TOTAL.fullmatch(str(cell)) for cell in row) for row in block.cells[-4:]]
-    count = next((i for i, is_total in enumerate(reversed(labelled)) if not is_total), 0)
-    if n - max(count, 1) < 2 or numbers.empty:
-        return table
-    above, last = numbers[: n - max(count, 1)], numbers[n - max(count, 1) :].to_numpy(dtype=float)
-    is_sum = np.isclose(last, above.sum(), rtol=1e-3 if count else 1e-9, atol=0)
-    if count:
-        is_total = (is_sum | np.isclose(last, above.mean(), rtol=0.01, atol=0)).any(axis=1).all()
-    else:  # with no label, it takes a stronger match
-        given = ~np.isnan(last) & (last != 0)
-        is_total = n > 4 and given.sum() >= 2 and is_sum[given].all()
-    if not (is_total or count):
-        return table
-    lines = f"line{'s' * (count > 1)} {listed(block.lines[len(above) :])}"
-    if not is_total:
-        notes.append(
-            f"Kept {lines}: it is labelled like a total, but the rows do not add up to it."
-        )
-        return table
-    notes.append(f"Left out {lines}, a total or mean of the rest. To keep it, give totals=True.")
-    return table[: len(above)]

@@ -6,12 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lecture_lib.basics.errors import InputError, check_choice, unknown
 from lecture_lib.files.delimited import read_text
 from lecture_lib.files.grid import MOST_BYTES, Grid
-from lecture_lib.files.layout import find_table, without_totals
+from lecture_lib.files.layout import Block, find_table
+from lecture_lib.files.totals import summary_rows
 from lecture_lib.files.values import Conventions, RawColumn, read_values
 from lecture_lib.files.workbooks import SIGNATURES, read_workbook
 
@@ -33,7 +35,7 @@ def read_table(
 ) -> pd.DataFrame:
     """Read a CSV, TSV, aligned text or Excel file, and say what had to be assumed.
 
-    Titles, empty rows and closing totals are skipped. Currency signs and thousands separators
+    Titles, empty rows and totals are skipped. Currency signs and thousands separators
     are dropped, and 45% becomes 0.45. A value that can be read in two ways is an error, which
     names the option that settles it. A file may have up to 200 MB and 20 million cells.
 
@@ -52,7 +54,7 @@ def read_table(
     missing : value or list
         Your own codes for a missing value, such as -999. The usual ones are always known.
     totals : bool
-        Keep closing rows that add up the others.
+        Keep rows that sum up the others, such as totals and means.
     encoding : str
         By default UTF-8 or UTF-16, or else Western Windows.
     quiet : bool
@@ -68,24 +70,28 @@ def read_table(
     notes: list[str] = []
     grid = _grid(_content(path), sheet, separator, encoding, notes)
     block = find_table(grid, header, notes)
-    conventions = Conventions(decimal, dayfirst, grid.separator, set(), notes)
+    conventions = Conventions(decimal, dayfirst, grid.separator, set(), [])
     del grid  # a second copy of every cell
     codes = missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
     gaps = frozenset(str(code).removesuffix(".0").casefold() for code in codes)
-    columns = [
-        RawColumn(name, cells, block.lines, gaps)
-        for name, cells in zip(block.names, block.cells.T, strict=True)
-    ]
-    conventions.signs.update(*(column.signs() for column in columns))
-    table = pd.DataFrame({column.name: read_values(column, conventions) for column in columns})
-    if not totals:
-        table = without_totals(table, block, notes).infer_objects()
+    table = _as_table(block, gaps, conventions)
+    if not totals and (rows := summary_rows(table, block.lines, notes)):
+        block = Block(block.names, np.delete(block.cells, rows, 0), np.delete(block.lines, rows))
+        table = _as_table(block, gaps, conventions)  # a label may have spoilt a column of numbers
+    notes += conventions.notes
     table = table.dropna(how="all", ignore_index=True)  # such as a row of dashes
     table.attrs["notes"] = tuple(dict.fromkeys(notes))
     if notes and not quiet:
         console = getattr(sys.stdout, "encoding", None) or "utf-8"  # it may lack ² or €
         print("\n".join(table.attrs["notes"]).encode(console, "replace").decode(console))
     return table
+
+
+def _as_table(block: Block, gaps: frozenset[str], conventions: Conventions) -> pd.DataFrame:
+    named = zip(block.names, block.cells.T, strict=True)
+    columns = [RawColumn(name, cells, block.lines, gaps) for name, cells in named]
+    conventions.signs, conventions.notes = set().union(*(c.signs() for c in columns)), []
+    return pd.DataFrame({column.name: read_values(column, conventions) for column in columns})
 
 
 def _content(path: Any) -> bytes:

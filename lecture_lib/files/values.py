@@ -18,8 +18,8 @@ from lecture_lib.inputs.cells import MISSING, as_number
 
 # Among numbers, these mean "missing" too. Among words, some could be real categories.
 NO_VALUE = MISSING | {
-    "--", "---", "–", "—", "..", "...", "n.a.", "n/d", "none", "nil", "missing", "unknown", "<na>",
-    "nat", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv", "\\n",
+    "--", "---", ":", "–", "—", "..", "...", "n.a.", "n/d", "none", "nil", "missing", "unknown",
+    "<na>", "nat", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!", "#nv", "\\n",
 }  # fmt: skip
 TO_SHAPE = str.maketrans("012345678０１２３４５６７８９．", "9" * 19 + ".")
 NO_VALUE_SHAPES = {text.translate(TO_SHAPE) for text in NO_VALUE}
@@ -28,7 +28,7 @@ CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩]|EUR|USD|GBP|CHF|kr\.?|zł"
 NUMBER = re.compile(
     rf"(?P<open>\()?'?(?P<sign>[-+−–]?)\s*(?P<before>{CURRENCY})?\s*(?P<sign2>[-−–]?)"
     rf"(?P<digits>[.,]?9(?:[9.,{GAP}]*9)?[.,]?)(?P<power>[eE][-+]?9+)?"
-    rf"\s*(?P<after>%|{CURRENCY}|(?<=\s)[^\s9()]{{1,4}})?(?(open)\)|(?P<sign3>-?))"
+    rf"\s*(?P<after>%|{CURRENCY}|°[CF]?|[kcm][gm]|(?<=\s)[^\s9()]{{1,10}})?(?(open)\)|(?P<sign3>-?))"
 )
 DIGITS = {
     mark: re.compile(rf"(9*|9{{1,3}}(?:[{other}{GAP}]999)+|9{{1,2}}(?:,99)+,999)(?:[{mark}]9*)?")
@@ -139,7 +139,9 @@ def read_values(column: RawColumn, conventions: Conventions) -> Any:
     if column.is_mostly(dates := column.dates()):
         return _with_leftovers(column, _read_dates(column, dates, conventions), conventions)
     if column.is_mostly(column.numbers()) or column.gaps().all():
-        return _with_leftovers(column, _read_numbers(column, conventions), conventions)
+        values = _with_leftovers(column, _read_numbers(column, conventions), conventions)
+        is_code = values.isin([code for code in map(as_number, column.missing) if code is not None])
+        return values.mask(is_code) if is_code.any() else values
     return np.where(column.where(lambda shape: shape.casefold() in MISSING), np.nan, column.cells)
 
 
@@ -196,6 +198,7 @@ def _read_numbers(column: RawColumn, conventions: Conventions) -> pd.Series:
     chosen = column.where(readable.__contains__)
     values[chosen] = _parse(column.cells[chosen].tolist(), list(readable), mark, symbol)
     values[column.where(lambda s: s in readable and readable[s].is_negative_by_layout)] *= -1
+    values[column.cells == "0"] = 0  # which needs no unit
     if symbol == "%":
         values[chosen] /= 100
         conventions.notes.append(f"Read the percentages in {column.name!r} as shares: 50% is 0.5.")
@@ -203,6 +206,14 @@ def _read_numbers(column: RawColumn, conventions: Conventions) -> pd.Series:
         conventions.notes.append(f"Dropped the {symbol!r} from {column.name!r}.")
     if mark == "," and not conventions.decimal and re.search("[.,]", "".join(readable)):
         conventions.notes.append("Read numbers with a decimal comma.")
+    if (
+        not conventions.decimal
+        and (thousands := column.doubtful() & column.where(lambda s: mark not in s)).any()
+    ):
+        first = int(thousands.argmax())
+        conventions.notes.append(
+            f"Read {column.example(thousands)} as {values[first]:.15g}. If not, give decimal=."
+        )
     is_whole = np.all(values % 1 == 0) if np.all(np.abs(values) < 2**53) else False
     return pd.Series(values.astype(np.int64) if is_whole else values)
 
@@ -213,7 +224,9 @@ def _symbol(column: RawColumn) -> str:
     for shape, count in zip(column.shapes, np.bincount(column.codes).tolist(), strict=True):
         if shape in column.spellings:
             counts[column.spellings[shape].symbol] += count
-    bare = counts.pop("", 0)
+    native = column.cells[column.where(A_NUMBER.__eq__)].astype(float)
+    bare = counts.pop("", 0) + int(np.sum(np.abs(native) > 1))  # smaller ones may be shares
+    bare -= int(np.sum(column.cells == "0"))
     symbol, count = max(counts.items(), key=lambda item: item[1], default=("", 0))
     # "3 k" among plain numbers is not 3, but "$3" is.
     return (
@@ -244,6 +257,10 @@ def _read_dates(column: RawColumn, chosen: np.ndarray, conventions: Conventions)
     if parts:
         dayfirst = _is_dayfirst(column.name, parts, conventions)
         texts = [_year_first(text, dayfirst) for text in texts]
+        if any(len(found[4]) == 2 for found in parts):
+            conventions.notes.append(
+                f"Took the two-digit years in {column.name!r} as 1969 to 2068."
+            )
     moments = pd.to_datetime(texts, format="mixed", errors="coerce", utc=True).tz_localize(None)
     return pd.Series(moments.take(codes, allow_fill=True, fill_value=pd.NaT))
 

@@ -13,8 +13,8 @@ MISSING = {"", "na", "n/a", "nan", "null", "#n/a", "?", "-", "."}
 PLAIN_NUMBER = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
 # Digits with signs, separators or a unit around them, as in $1,210 and 12 kg; or a date or time.
 NUMBER_LIKE = re.compile(
-    r"[-+−(]?\s*([A-Z]{0,2}[$€£¥₹]\s*)?[-−]?[.,]?\d[\d.,'’\s]*"
-    r"(e[-+]?\d+)?([%$€£¥₹)]|(?<=\s)[^\d\s]{1,4}|(?<=\d)[a-z]{1,2}(?<!st|nd|rd|th))?"
+    r"[-+−(<>≤≥~]?\s*([A-Z]{0,2}[$€£¥₹]\s*)?[-−]?[.,]?\d[\d.,'’\s]*"
+    r"(e[-+]?\d+)?([%$€£¥₹)]|(?<=\s)[^\d\s]{1,10}|°[CF]?|(?<=\d)[a-z]{1,2}(?<!st|nd|rd|th))?"
     r"|\d{1,4}([-/.])\w{1,3}\4\d{1,4}.*|\d+:\d\d.{0,9}",
 )
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")

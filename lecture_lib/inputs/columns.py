@@ -191,9 +191,9 @@ def _refuse_damaged_numbers(
     others = f" (and so on in {len(bad) - 1:,} more)" if len(bad) > 1 else ""
     raise InputError(
         f"{name!r} looks like numbers or dates, but {name_rows(labels, bad[:1])} holds "
-        f"{cell!r}{others}. Correct it (numbers look like 1210.5, dates like 2026-04-03) or "
-        "leave it empty. ll.read_table reads decimal commas and currency signs from a file. "
-        f"If these are categories, write factor({in_formula(name)}) in a formula."
+        f"{cell!r}{others}. Correct it: numbers look like 1210.5, and dates like 2026-04-03. "
+        f"If it means that the value is not known, use ll.read_table(file, missing={cell!r}). "
+        f"For a predictor of categories, write factor({in_formula(name)}) in a formula."
     )
 
 

@@ -56,6 +56,8 @@ class Design:
 def build(model: Model, given: Mapping[str, Any], units: Mapping[str, str] | None = None) -> Design:
     """Read the columns, leave out incomplete rows, and only then evaluate the variables."""
     variables = model.variables
+    if not isinstance(units or {}, Mapping):
+        raise InputError(f"Give each unit with its column, as in units={{'y': {units!r}}}.")
     for name in units or ():
         check_choice("column in this model called", name, given)
     vectors, labels = pair_up({name: as_vector(repr(name), v) for name, v in given.items()})

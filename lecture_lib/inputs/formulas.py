@@ -97,7 +97,9 @@ def _variable(tokens: list[str], columns: tuple[str, ...]) -> Variable:
             names[token] = name
         source.append(IN_PYTHON.get(token, token))
     if not used:
-        raise InputError(f"{label} uses no column of the data. Write column names without quotes.")
+        raise InputError(
+            f"{label} uses no column of the data. Write a name bare, or in `backticks`."
+        )
     if len(tokens) == 1:
         return Variable.of_column(used[0])
     try:
@@ -111,6 +113,8 @@ def _variable(tokens: list[str], columns: tuple[str, ...]) -> Variable:
 
 
 def _column(token: str, columns: tuple[str, ...]) -> str:
+    if token[-1] in "²³" and token[:-1] in columns and token not in columns:
+        raise InputError(f"For a power, write I({token[:-1]}^{2 + (token[-1] == '³')}).")
     if token.strip("`") not in columns:
         raise unknown("column", token.strip("`"), columns)
     return token.strip("`")

@@ -68,6 +68,8 @@ def _by_name(design: Design, new: Any) -> dict[str, Any]:
                 f"It has {listed(map(repr, have)) or 'no columns'}."
             )
         return pick(new, names or have[:1]) or {"x": 0}
+    if len(names) == 1 and getattr(new, "name", None) == design.model.response.label:
+        raise InputError(f"{new.name!r} is the response. To predict, give values of {names[0]!r}.")
     if len(names) <= 1:
         return {names[0] if names else "x": new}
     if names == [f"x{j + 1}" for j in range(len(names))]:  # fitted to a bare matrix

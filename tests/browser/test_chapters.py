@@ -53,7 +53,7 @@ def test_sliders_stay_live_in_slides(lab):
         ".jp-InputPrompt"
     ).click()
     lab.command("deck:start")
-    expect(view).to_be_visible()
+    expect(view).to_be_in_viewport(ratio=0.95)
     expect(lab.notebook.locator("h1")).to_be_hidden()
     press_each_control(view)
     expect(view).to_be_visible()  # the arrow keys moved the sliders, not the slide

@@ -91,6 +91,19 @@ LAYOUTS = {
     "footnote": "x,y\n1.5,950\n2.25,1210\n4,13400\n\nSource: our survey\n",
     "totals": "id,x,y\na,1.5,950\nb,2.25,1210\nc,4,13400\nTotal,,15560\nMean,2.58,5187\n",
     "empty columns": ",,x,,y,\n,,1.5,,950,\n\n,,2.25,,1210,\n,,4,,13400,\n",
+    "details": "Instrument,UV-1800\nWavelength,540\nx,y\n1.5,950\n2.25,1210\n4,13400\n",
+    "details with colons": "Name:,Ann Lee\nDate:,2026-03-04\nx,y\n1.5,950\n2.25,1210\n4,13400\n",
+    "electric units": "x,y\nV,mA\n1.5,950\n2.25,1210\n4,13400\n",
+    "years under names": "id,x,y\n,2020,2020\na,1.5,950\nb,2.25,1210\nc,4,13400\n",
+    "R's print": "     x     y\n1 1.50   950\n2 2.25  1210\n3 4.00 13400\n",
+    "R with commas": '"x","y"\n"Mazda RX4",1.5,950\n"Fiat",2.25,1210\n"Volvo",4,13400\n',
+    "two spaces": "first name  x  y\nAnn Lee  1.5  950\nBo  2.25  1210\nCy  4  13400\n",
+    "runs of tabs": "name\t\tx\ty\nAnn\t\t1.5\t950\nAlexandria\t2.25\t1210\nBo\t\t4\t13400\n",
+    "total first": "id,x,y\nTotal,7.75,15560\na,1.5,950\nb,2.25,1210\nc,4,13400\n",
+    "statistics": "id,x,y\na,1.5,950\nb,2.25,1210\nc,4,13400\n"
+    "Median,2.25,1210\nSD,1.28,7114\nn,3,3\n",
+    "total among numbers": "x,y\n1.5,950\n2.25,1210\n4,13400\nTotal,15560\n",
+    "unlabelled total": "id,x,y\na,1.5,950\nb,2.25,1210\nc,4,13400\n,7.75,15560\n",
     "full width": "x,y\n１．５,950\n2.25,1210\n4,13400\n",
 }
 
@@ -109,7 +122,9 @@ def test_encodings(read, encoding):
     ("cells", "values"),
     [
         ("(1.5)|−2|3-|+4|-$5|$-6", [-1.5, -2, -3, 4, -5, -6]),
-        ("45%|5.5 %|-100%", [0.45, 0.055, -1]),
+        ("45%|5.5 %|-100%|0", [0.45, 0.055, -1, 0]),
+        ("20°C|-3.5°C", [20, -3.5]),
+        ("2 weeks|3 weeks", [2, 3]),
         ("1,234,567|12,34,567|1,210", [1234567, 1234567, 1210]),
         ("0,125|1,210", [0.125, 1.21]),
         ("$1,210|$950", [1210, 950]),
@@ -186,8 +201,38 @@ def test_what_only_looks_special_is_kept(read):
     assert list(read("x,x\n1,2\n")) == ["x", "x (2)"]
 
 
-def test_an_unlabelled_total_is_left_out(read):
-    assert len(read("x,y\n1,5\n2,6\n3,7\n4,9\n10,27\n")) == 4
+def test_what_may_or_may_not_be_a_total_is_kept_and_named(read, capsys):
+    assert len(read("x,y\n0,0\n5,10\n10,20\n15,30\n30,60\n")) == 5
+    assert "Kept line 6" in capsys.readouterr().out
+    assert len(read("film,x,y\nAlien,10,5\nUp,20,7\nJaws,30,9\nMean Girls,20,8\n")) == 4
+
+
+@pytest.mark.parametrize(
+    "names", ["name,height", "sample,260nm", "country,2020", "# of rooms,rent", "student,1st"]
+)
+def test_names_are_found(read, names):
+    first = "absent" if names == "name,height" else 160
+    assert list(read(f"{names}\nAnn,{first}\nBob,170\nCy,180\nDi,165\n")) == names.split(",")
+
+
+@pytest.mark.parametrize("code", ["-999", "-999.00", "-9.99E+02"])
+def test_a_code_for_missing_is_matched_by_value(read, code):
+    assert read(f"x,y\n1,2.5\n2,{code}\n", missing=-999)["y"].isna().tolist() == [False, True]
+
+
+def test_a_guess_at_thousands_or_a_century_is_said(read, capsys):
+    read("x\ty\n2.1\t15/03/55\n3,900\t16/03/70\n")
+    output = capsys.readouterr().out
+    assert "Read '3,900' in line 3 as 3900" in output
+    assert "1969 to 2068" in output
+
+
+def test_durations_and_a_typed_percentage_in_a_workbook(save):
+    rows = [[45, datetime.timedelta(hours=6)], ["50%", datetime.timedelta(hours=12)]]
+    table = ll.read_table(save(S=[["y", "t"], *rows, [60, datetime.timedelta(days=2)]]))
+    assert list(ll.lm("t ~ 1", table).y) == [0.25, 0.5, 2]
+    with pytest.raises(ValueError, match="'50%'"):
+        ll.lm("y ~ t", table)
 
 
 @pytest.mark.parametrize(
@@ -196,6 +241,8 @@ def test_an_unlabelled_total_is_left_out(read):
         ("", "empty"),
         ("x,y\n", "no rows"),
         ("x,y\n1,950\n2,1,210\n3,990\n", "Line 3 has more fields"),
+        ("week,sales\n1,1,200\n2,1,350\n3,2,100\n", "Line 2 has more fields"),
+        ("x\ty\n1\t2\t0.1\n2\t4\t0.1\n3\t7\t0.2\n", "Line 2 has more fields"),
         ("x,y\n31,5,950\n44,0,1210\n", "Line 2 has more fields"),
         ("x,y\n" + "1,2\n" * 40_000 + "1,2,3,4\n", "Line 40002 has more fields"),
         ('x,y\n1,2\n"3,4\n5,6\n', "Line 3 opens a quotation mark"),

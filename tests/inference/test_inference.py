@@ -30,7 +30,7 @@ def test_known_sigma_uses_the_normal():
     assert fit.prediction_interval(3.5, sigma=0.5).width == approx(width)
 
 
-@pytest.mark.parametrize("level", [95, 0, 1, "95%", np.nan, None])
+@pytest.mark.parametrize("level", [95, 0, 0.05, 1, "95%", np.nan, None])
 def test_a_wrong_level(level):
     fit = ll.lm(x=X, y=Y)
     for ask in (fit.confint, fit.mean_interval, fit.prediction_interval):

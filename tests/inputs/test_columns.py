@@ -118,6 +118,8 @@ def test_series_are_paired_by_label():
         (["$1", "$2", "$1", "$2", "$3", "$3"], Y, r"row 0.*'\$1'"),
         (["1 kg", "2 kg", "1 kg", "2 kg", "3 kg", "3 kg"], Y, "row 0.*'1 kg'"),
         (["03/04/2026", "04/04/2026"] * 3, Y, "dates like 2026-04-03"),
+        (["<1", "<1", "<1", "<1", "2", "3"], Y, "row 0.*'<1'"),
+        (["2 weeks", "3 weeks"] * 3, Y, "row 0.*'2 weeks'"),
         (list("abcdef"), Y, "differs in every row"),
         (list("aaaaaa"), Y, "'a' in every row"),
         (X, list("ababab"), "response must be numbers"),

@@ -16,8 +16,9 @@ CHROMIUM = next(filter(None, map(shutil.which, NAMES)), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 LAPTOP = {"width": 1366, "height": 768}
 COMMAND = Path(sys.executable).with_name("lecture-lib")
+# Keep every cell on the page, and a slide in view, as the instructors' guide advises.
 SETTINGS = {
-    "notebook-extension/tracker": {"windowingMode": "none"},  # keep every cell on the page
+    "notebook-extension/tracker": {"windowingMode": "none", "scrollPastEnd": False},
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
 expect.set_options(timeout=60_000)
