@@ -23,7 +23,11 @@ def read_text(
     text = _decode(content, encoding, notes).replace("\r\n", "\n").replace("\r", "\n")
     text = text.removeprefix("\ufeff").removesuffix("\x1a")
     if "\0" in text:
-        raise InputError("This is not a text file or an Excel workbook. If it is, give encoding=.")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(
+            f"Line {line} holds a NUL character, so the file is damaged or is not text. "
+            "If it is UTF-16, give encoding='utf-16-le'."
+        )
     if text.lstrip()[:1] in ("<", "{") and re.match(r'\s*(<[?!]|<html|<table|\{\s*")', text, re.I):
         raise InputError("This is a web page, XML or JSON. Save the table as CSV or .xlsx.")
     if declared := re.match(r'"?sep=(.)"?.*', text):  # Excel's own hint

@@ -108,9 +108,7 @@ def _stands_apart(rows: np.ndarray, numeric: list[int]) -> bool:
         return bool(YEAR.fullmatch(str(cell)) or re.fullmatch(r"\d+ ?[^\W\d]+", str(cell)))
 
     marked = np.array([[is_marked(row[j]) for j in numeric] for row in rows[:20]], dtype=bool)
-    return bool(
-        marked.size and len(rows) > 1 and marked[0].all() and not marked[1:].any(axis=0).all()
-    )
+    return bool(marked.size and len(rows) > 1 and marked[0].all() and not marked[1:].any())
 
 
 def _holds_units(row: np.ndarray, numeric: list[int]) -> bool:

@@ -21,7 +21,9 @@ def run(*command, cwd):
 @pytest.fixture
 def source(tmp_path):
     """A copy of the checkout, so that building leaves nothing behind in it."""
-    ignored = shutil.ignore_patterns(".*", "build", "*.egg-info", "regression-course")
+    ignored = shutil.ignore_patterns(
+        ".*", "build", "*.egg-info", "regression-course", "uv.lock", "__pycache__"
+    )
     return shutil.copytree(ROOT, tmp_path / "source", ignore=ignored)
 
 

@@ -1,9 +1,12 @@
 """What several homeworks share: the classic slips, and small samples to try functions on."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.random import RandomState
 
 from lecture_lib.basics.arrays import Array
+from lecture_lib.coursework.kinds import Key, choice
 from lecture_lib.inference.pivot import critical_value
 from lecture_lib.model import Fit, lm
 
@@ -54,3 +57,18 @@ def interval_slips(
         ONE_TAIL_QUANTILE: around(estimate, critical_value(2 * level - 1, df) * se),
         NO_QUANTILE: around(estimate, se),
     }
+
+
+def sort_out(fits: dict[str, Fit], signs: dict[str, Callable[[Fit], float]]) -> dict[str, str]:
+    """Give each kind in turn to the remaining fit that shows its sign most strongly."""
+    left, found = dict(fits), {}
+    for kind, sign in signs.items():
+        scores = {name: sign(fit) for name, fit in left.items()}
+        found[kind] = max(scores, key=scores.__getitem__)
+        del left[found[kind]]
+    return found
+
+
+def which_is(kind: str, names: dict[str, str], looks: dict[str, str]) -> Key:
+    """Pick out one kind. Picking another is answered with how that one looks."""
+    return choice(names[kind], {looks[other]: names[other] for other in looks if other != kind})

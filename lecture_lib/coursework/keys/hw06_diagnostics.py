@@ -7,7 +7,7 @@ from scipy import special
 
 from lecture_lib.basics.arrays import Array
 from lecture_lib.coursework.assignment import Assignment
-from lecture_lib.coursework.keys.common import line, spaced
+from lecture_lib.coursework.keys.common import spaced
 from lecture_lib.coursework.kinds import Key, choice, function, number
 from lecture_lib.inference.checks import normal_scores
 from lecture_lib.inputs.catalog import load
@@ -36,26 +36,14 @@ homework = Assignment(
 
 def _columns(data: DataFrame) -> dict[str, str]:
     """Which column has which fault. Each is so strong that one measurement finds it."""
-    x = data["x"].to_numpy()
-    left = {name: line(x, data[name].to_numpy()).scaled_residuals for name in NAMES}
-    signs = {
-        "curved": lambda e: e @ (x - 5) ** 2,
-        "fanning": lambda e: np.abs(e) @ (x - 5),
-        "skewed": lambda e: np.sum(e**3),
-        "sound": lambda e: 0,
-    }
-    found = {}
-    for fault, sign in signs.items():
-        scores = {name: sign(e) for name, e in left.items()}
-        found[fault] = max(scores, key=scores.__getitem__)
-        del left[found[fault]]
-    return found
-
-
-def _which(data: DataFrame, fault: str) -> Key:
-    columns = _columns(data)
-    return choice(
-        columns[fault], {LOOKS[other]: columns[other] for other in LOOKS if other != fault}
+    return common.sort_out(
+        {name: lm(x="x", y=name, data=data) for name in NAMES},
+        {
+            "curved": lambda fit: fit.scaled_residuals @ (fit.x - 5) ** 2,
+            "fanning": lambda fit: np.abs(fit.scaled_residuals) @ (fit.x - 5),
+            "skewed": lambda fit: np.sum(fit.scaled_residuals**3),
+            "sound": lambda fit: 0,
+        },
     )
 
 
@@ -65,21 +53,21 @@ def _fanning(data: DataFrame) -> Fit:
 
 @homework.question("Plot each fit's residuals against its fitted values.", "Follow the local mean.")
 def curved(data: DataFrame) -> Key:
-    return _which(data, "curved")
+    return common.which_is("curved", _columns(data), LOOKS)
 
 
 @homework.question(
     "ll.plot.spread shows the residuals' size.", "Look for a size that rises steadily."
 )
 def fanning(data: DataFrame) -> Key:
-    return _which(data, "fanning")
+    return common.which_is("fanning", _columns(data), LOOKS)
 
 
 @homework.question(
     "Use ll.plot.qq on the two that are left.", "Right skew lifts both ends above the line."
 )
 def skewed(data: DataFrame) -> Key:
-    return _which(data, "skewed")
+    return common.which_is("skewed", _columns(data), LOOKS)
 
 
 @homework.question(

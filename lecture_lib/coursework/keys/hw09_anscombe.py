@@ -47,27 +47,21 @@ def draw(rng: RandomState) -> dict[str, Any]:
 homework = Assignment("hw09_anscombe", "Homework 9", draw, {"reply": "A reply to a colleague"})
 
 
-def _sets(data: DataFrame) -> dict[str, tuple[str, Fit]]:
-    """The name and the fit of each kind of set."""
+def _fits(data: DataFrame) -> dict[str, Fit]:
     xs, ys = (data[column].to_numpy().reshape(4, N) for column in "xy")
-    left = {name: line(x, y) for name, x, y in zip(NAMES, xs, ys, strict=True)}
-    signs = {
-        "lever": lambda fit: fit.leverage.max(),
-        "outlier": lambda fit: fit.standardized_residuals.max(),
-        "curved": lambda fit: -fit.residuals @ (fit.x - 10) ** 2,
-        "sound": lambda fit: 0,
-    }
-    found = {}
-    for kind, sign in signs.items():
-        scores = {name: sign(fit) for name, fit in left.items()}
-        name = max(scores, key=scores.__getitem__)
-        found[kind] = name, left.pop(name)
-    return found
+    return {name: line(x, y) for name, x, y in zip(NAMES, xs, ys, strict=True)}
 
 
-def _which(data: DataFrame, kind: str) -> Key:
-    sets = _sets(data)
-    return choice(sets[kind][0], {LOOKS[other]: sets[other][0] for other in LOOKS if other != kind})
+def _sets(data: DataFrame) -> dict[str, str]:
+    return common.sort_out(
+        _fits(data),
+        {
+            "lever": lambda fit: fit.leverage.max(),
+            "outlier": lambda fit: fit.standardized_residuals.max(),
+            "curved": lambda fit: -fit.residuals @ (fit.x - 10) ** 2,
+            "sound": lambda fit: 0,
+        },
+    )
 
 
 @homework.question(
@@ -75,21 +69,21 @@ def _which(data: DataFrame, kind: str) -> Key:
     "Look for no curve, no stray point and well-spread x.",
 )
 def trustworthy(data: DataFrame) -> Key:
-    return _which(data, "sound")
+    return common.which_is("sound", _sets(data), LOOKS)
 
 
 @homework.question(
     "Which line could not be fitted without one of its rows?", "Look for a leverage of 1."
 )
 def one_point(data: DataFrame) -> Key:
-    return _which(data, "lever")
+    return common.which_is("lever", _sets(data), LOOKS)
 
 
 @homework.question(
     "Find the set with one huge studentized residual.", "Drop that row, and fit again.", points=2
 )
 def clean_slope(data: DataFrame) -> Key:
-    fit = _sets(data)["outlier"][1]
+    fit = _fits(data)[_sets(data)["outlier"]]
     keep = np.arange(N) != fit.residuals.argmax()
     slips = {
         "That is the slope with the outlier still in.": fit.slope,
@@ -103,7 +97,7 @@ def clean_slope(data: DataFrame) -> Key:
     points=2,
 )
 def curve_between(data: DataFrame) -> Key:
-    fit = _sets(data)["curved"][1]
+    fit = _fits(data)[_sets(data)["curved"]]
     rows = {"x": fit.x, "y": fit.y}
     slips = {
         "That is the straight line's prediction.": fit.predict(15.5),
