@@ -15,7 +15,6 @@ dependencies:
   - nbval
   - numpy
   - pandas
-  - python-calamine
   - scipy
   - tqdm
   - pip

@@ -1,5 +1,6 @@
 """Excel workbooks, old and new."""
 
+import functools
 import io
 import re
 import zipfile
@@ -57,14 +58,15 @@ def _choose_sheet(workbook: Any, wanted: str | int | None, notes: list[str]) -> 
     """By default, the first visible sheet that is large enough to hold a table."""
     sheets = [meta for meta in workbook.sheets_metadata if meta.typ == SheetTypeEnum.WorkSheet]
     names = [meta.name for meta in sheets]
+    load = functools.partial(workbook.get_sheet_by_name, load_merged_cells=True)
     if wanted is not None:
         name = names[wanted] if isinstance(wanted, int) and 0 <= wanted < len(names) else wanted
         check_choice("sheet", name, names)
-        return workbook.get_sheet_by_name(name)
+        return load(name)
     visible = [meta.name for meta in sheets if meta.visible == SheetVisibleEnum.Visible]
-    loaded = map(workbook.get_sheet_by_name, visible)
+    loaded = map(load, visible)
     chosen = next((s for s in loaded if s.height > 2 and s.width > 1), None)
-    chosen = chosen or workbook.get_sheet_by_name((visible or names)[0])
+    chosen = chosen or load((visible or names)[0])
     if others := [repr(name) for name in visible if name != chosen.name]:
         notes.append(f"Read the sheet {chosen.name!r}. For {listed(others)}, give sheet=.")
     return chosen

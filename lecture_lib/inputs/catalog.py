@@ -28,7 +28,7 @@ def _read(name: str) -> "pd.DataFrame":
 
     entry = _entries()[name]
     with (files("lecture_lib.data") / f"{entry.get('file', name)}.csv").open("rb") as file:
-        table = pd.read_csv(file, float_precision="round_trip")
+        table = pd.read_csv(file)
     if "without_row" in entry:
         table = table.drop(index=entry["without_row"] - 1).reset_index(drop=True)
     table.attrs["dataset"] = name

@@ -14,7 +14,7 @@ PROBLEMS += [f"Wampler{i}" for i in range(1, 6)]
 
 def correct_digits(certified):
     """The fewest correct digits in any coefficient, standard error or sigma. NIST gives 15."""
-    data = pd.read_csv(NIST / certified["file"], float_precision="round_trip")
+    data = pd.read_csv(NIST / certified["file"], dtype=str).map(float)  # parsed to the last bit
     terms = [f"I({term})" for term in certified["terms"] if term != "1"]
     fit = ll.lm(f"y ~ {int(certified['intercept'])} + {' + '.join(terms)}", data)
     truths = [*certified["estimates"], *certified["standard_errors"], certified["residual_sd"]]

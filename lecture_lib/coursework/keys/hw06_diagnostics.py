@@ -7,6 +7,7 @@ from scipy import special
 
 from lecture_lib.basics.arrays import Array
 from lecture_lib.coursework.assignment import Assignment
+from lecture_lib.coursework.keys import common
 from lecture_lib.coursework.keys.common import spaced
 from lecture_lib.coursework.kinds import Key, choice, function, number
 from lecture_lib.inference.checks import normal_scores
