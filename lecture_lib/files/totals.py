@@ -24,6 +24,7 @@ def summary_rows(table: pd.DataFrame, lines: np.ndarray, notes: list[str]) -> li
         return _unlabelled_total(table, words, lines, notes)
     mixed = words.select_dtypes("object", exclude="string").apply(pd.to_numeric, errors="coerce")
     numbers = pd.concat([table.select_dtypes("number", exclude="timedelta"), mixed], axis=1)
+    numbers = numbers.loc[:, numbers.drop(index=list(labels)).notna().any()]
     if numbers.empty or len(table) - len(labels) < 2:
         return []
     summaries = numbers.drop(index=list(labels)).agg(STATISTICS).to_numpy(dtype=float)
