@@ -107,7 +107,9 @@ def _content(path: Any) -> bytes:
         tables = sorted(p.name for p in folder.iterdir() if p.suffix.lower() in TABLE_ENDINGS)
         name = file.name if folder == file.parent else str(path)
         raise InputError(f"{unknown('file', name, tables)} (Looked in {folder.resolve()}.)")
-    if (size := file.stat().st_size) > MOST_BYTES:
+    if not (size := file.stat().st_size):
+        raise InputError(f"{file.name} is empty.")
+    if size > MOST_BYTES:
         raise InputError(
             f"{file.name} has {size // 10**6:,} MB, and the limit is {MOST_BYTES // 10**6} MB. "
             "Save only the rows and columns that you need."

@@ -15,11 +15,12 @@ LONG_RUN = 10**8  # draws: about a second
 
 
 def generator(seed: Any) -> np.random.Generator:
-    if not (seed is None or isinstance(seed, np.random.Generator)):
-        if not isinstance(seed, Integral) or int(seed) < 0:
-            raise InputError(f"seed must be a whole number such as 1, but it is {seed!r}.")
-        seed = int(seed)
-    return np.random.default_rng(seed)
+    """Drawing is most of a simulation's time, and SFC64 is a fifth faster than numpy's default."""
+    if isinstance(seed, np.random.Generator):
+        return seed
+    if seed is not None and not (isinstance(seed, Integral) and int(seed) >= 0):
+        raise InputError(f"seed must be a whole number such as 1, but it is {seed!r}.")
+    return np.random.Generator(np.random.SFC64(None if seed is None else int(seed)))
 
 
 def check_reps(reps: Any, n: int, results_each: int) -> int:

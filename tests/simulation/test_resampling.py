@@ -16,7 +16,7 @@ def test_each_resample_is_an_ordinary_fit(name):
     fit = fit_of(name)
     resamples = np.random.default_rng(7).integers(fit.n, size=(20, fit.n), dtype=np.uint16)
     refits = [np.linalg.lstsq(fit.design_matrix[rows], fit.y[rows])[0] for rows in resamples]
-    boot = ll.bootstrap(fit, reps=20, seed=7)
+    boot = ll.bootstrap(fit, reps=20, seed=np.random.default_rng(7))
     assert boot.coefs == approx(np.array(refits), rel=1e-9)
     assert np.asarray(boot.confint(level=0.8).low) == approx(np.quantile(refits, 0.1, axis=0))
 

@@ -114,7 +114,8 @@ class Explorer:
             [self._picture, alt], layout={"flex": "1 1 440px", "max_width": width}
         )
         right = ipywidgets.VBox(
-            [*side, self._numbers], layout={"flex": "1 1 300px", "max_width": "360px"}
+            [*side, self._numbers],
+            layout={"flex": "1 1 300px", "max_width": "360px", "margin": "0 0 0 10px"},
         )
         return ipywidgets.Box([left, right], layout={"flex_flow": "row wrap"})
 
