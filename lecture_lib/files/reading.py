@@ -62,8 +62,10 @@ def read_table(
 
     Examples
     --------
-    >>> flats = ll.read_table("flats.xlsx")  # doctest: +SKIP
+    >>> flats = ll.read_table("notebooks/flats.xlsx")
     Skipped what is above line 3. To start elsewhere, give header=.
+    >>> list(flats)
+    ['flat', 'district', 'area (m²)', 'rent']
     """
     check_choice("decimal mark", decimal, [".", ",", None])
     check_choice("value of dayfirst", dayfirst, [True, False, None])

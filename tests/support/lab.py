@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -34,7 +35,13 @@ def server(home, command=COMMAND):
     folders = {
         f"JUPYTER_{kind.upper()}_DIR": str(home / kind) for kind in ("config", "data", "runtime")
     }
-    options = ["--no-browser", "--allow-root", "--LabApp.expose_app_in_browser=True"]
+    options = [
+        "--port",
+        str(_free_port()),
+        "--no-browser",
+        "--allow-root",
+        "--LabApp.expose_app_in_browser=True",
+    ]
     with (home / "server.log").open("wb") as log:
         process = subprocess.Popen(
             [command, "start", "course", *options],
@@ -47,12 +54,21 @@ def server(home, command=COMMAND):
         process.wait(60)
 
 
+def _free_port():
+    """Two servers that start together would both pick Jupyter's usual port."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
 def _wait_for(process, home):
     for _ in range(600):
         log = (home / "server.log").read_text(encoding="utf-8", errors="replace")
         assert process.poll() is None, log
         if "Control-C" in log:
-            return json.loads(next((home / "runtime").glob("jpserver-*.json")).read_bytes())
+            info = json.loads(next((home / "runtime").glob("jpserver-*.json")).read_bytes())
+            with contextlib.suppress(ConnectionError):  # it announces itself before it listens
+                socket.create_connection((info["hostname"], info["port"])).close()
+                return info
         time.sleep(0.1)
     raise TimeoutError(log)
 
