@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import RandomState
 
-from lecture_lib.basics.arrays import Array
+from lecture_lib.basics.arrays import Array, Numbers
 from lecture_lib.coursework.kinds import Key, choice
 from lecture_lib.inference.pivot import critical_value
 from lecture_lib.model import Fit, lm
@@ -59,7 +59,7 @@ def interval_slips(
     }
 
 
-def sort_out(fits: dict[str, Fit], signs: dict[str, Callable[[Fit], float]]) -> dict[str, str]:
+def sort_out(fits: dict[str, Fit], signs: dict[str, Callable[[Fit], Numbers]]) -> dict[str, str]:
     """Give each kind in turn to the remaining fit that shows its sign most strongly."""
     left, found = dict(fits), {}
     for kind, sign in signs.items():
