@@ -5,7 +5,7 @@ import inspect
 import re
 import runpy
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
@@ -95,6 +95,10 @@ class Assignment:
             return solve
 
         return register
+
+    def score(self, statuses: Mapping[str, str]) -> float:
+        """The points of the questions whose status is "right"."""
+        return sum(self.questions[n].points for n, status in statuses.items() if status == "right")
 
     @property
     def max_score(self) -> float:

@@ -10,7 +10,7 @@ from typing import Any
 from lecture_lib.basics.errors import InputError, check_choice
 from lecture_lib.basics.tables import Shown, Table, Text, escape
 from lecture_lib.coursework.answers import MEDIA_TYPE, Mark, SavedAnswer, Status
-from lecture_lib.coursework.assignment import NO_ID, Paper, find_assignment, plain_id
+from lecture_lib.coursework.assignment import NO_ID, Assignment, Paper, find_assignment, plain_id
 
 # A sign, a word and a colour for each verdict, so that none depends on colour alone.
 LOOKS = {
@@ -48,21 +48,22 @@ class Verdict:
 @dataclass(frozen=True, repr=False)
 class Progress(Shown):
     statuses: dict[str, str]
-    points: dict[str, float]
+    assignment: Assignment
     title: str
     notes: tuple[str, ...]
 
     @property
     def score(self) -> float:
-        return sum(self.points[name] for name, status in self.statuses.items() if status == "right")
+        return self.assignment.score(self.statuses)
 
     @property
     def max_score(self) -> float:
-        return sum(self.points.values())
+        return self.assignment.max_score
 
     def _table(self) -> Table:
+        score, questions = self.assignment.score, self.assignment.questions
         rows = [
-            [name, status, f"{self.points[name] * (status == 'right'):g} of {self.points[name]:g}"]
+            [name, status, f"{score({name: status}):g} of {questions[name].points:g}"]
             for name, status in self.statuses.items()
         ]
         title = f"{self.title}: {self.score:g} of {self.max_score:g}"
@@ -118,10 +119,11 @@ class Homework(Shown):
 
     def progress(self) -> Progress:
         """The latest verdict on each question, and the score so far."""
-        points = {name: question.points for name, question in self._questions.items()}
         note = "Written answers are marked by your instructor. Save before you hand in."
         title = f"{self._paper.assignment.title}, for {self.student}"
-        return Progress(dict(self._statuses), points, title, (note, *self._id_notes()))
+        return Progress(
+            dict(self._statuses), self._paper.assignment, title, (note, *self._id_notes())
+        )
 
     def _advice(self, question: str, mark: Mark) -> str:
         if mark.status == "not attempted":

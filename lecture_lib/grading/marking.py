@@ -29,9 +29,7 @@ class Result:
 
 
 def _score(assignment: Assignment, marks: dict[str, Mark]) -> float:
-    return sum(
-        assignment.questions[name].points for name, m in marks.items() if m.status == "right"
-    )
+    return assignment.score({name: mark.status for name, mark in marks.items()})
 
 
 def mark_class(folder: Path, assignments: list[Assignment]) -> tuple[list[Result], list[str]]:

@@ -50,7 +50,7 @@ def _feedback(result: Result) -> str:
             _shown(result.answers[name]),
             mark.status,
             mark.message,
-            f"{assignment.questions[name].points * (mark.status == 'right'):g}",
+            f"{assignment.score({name: mark.status}):g}",
         ]
         for name, mark in result.marks.items()
     ]
