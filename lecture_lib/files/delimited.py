@@ -28,7 +28,7 @@ def read_text(
             f"Line {line} holds a NUL character, so the file is damaged or is not text. "
             "If it is UTF-16, give encoding='utf-16-le'."
         )
-    if text.lstrip()[:1] in ("<", "{") and re.match(r'\s*(<[?!]|<html|<table|\{\s*")', text, re.I):
+    if re.match(r'\s*(<[?!]|<html|<table|\{\s*")', text, re.I):
         raise InputError("This is a web page, XML or JSON. Save the table as CSV or .xlsx.")
     if declared := re.match(r'"?sep=(.)"?.*', text):  # Excel's own hint
         text, separator = text[declared.end() :], separator or declared[1]

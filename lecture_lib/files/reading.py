@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from lecture_lib.files.delimited import read_text
 from lecture_lib.files.grid import MOST_BYTES, Grid
 from lecture_lib.files.layout import Block, find_table
 from lecture_lib.files.totals import summary_rows
-from lecture_lib.files.values import Conventions, RawColumn, read_values
+from lecture_lib.files.values import Conventions, RawColumn, as_code, read_values
 from lecture_lib.files.workbooks import SIGNATURES, read_workbook
 
 TABLE_ENDINGS = {".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xls"}
@@ -72,15 +73,16 @@ def read_table(
     notes: list[str] = []
     grid = _grid(_content(path), sheet, separator, encoding, notes)
     block = find_table(grid, header, notes)
-    conventions = Conventions(decimal, dayfirst, grid.separator, set(), [])
+    conventions = Conventions(decimal, dayfirst, grid.separator)
     del grid  # a second copy of every cell
     codes = missing if isinstance(missing, Iterable) and not isinstance(missing, str) else [missing]
-    gaps = frozenset(str(code).removesuffix(".0").casefold() for code in codes)
-    table = _as_table(block, gaps, conventions)
+    gaps = frozenset(map(as_code, codes))
+    table, assumed = _as_table(block, gaps, conventions)
     if not totals and (rows := summary_rows(table, block.lines, notes)):
         block = Block(block.names, np.delete(block.cells, rows, 0), np.delete(block.lines, rows))
-        table = _as_table(block, gaps, conventions)  # a label may have spoilt a column of numbers
-    notes += conventions.notes
+        # Read again, since a label may have spoilt a column of numbers.
+        table, assumed = _as_table(block, gaps, conventions)
+    notes += assumed
     table = table.dropna(how="all", ignore_index=True)  # such as a row of dashes
     table.attrs["notes"] = tuple(dict.fromkeys(notes))
     if notes and not quiet:
@@ -89,11 +91,16 @@ def read_table(
     return table
 
 
-def _as_table(block: Block, gaps: frozenset[str], conventions: Conventions) -> pd.DataFrame:
+def _as_table(
+    block: Block, gaps: frozenset[str], given: Conventions
+) -> tuple[pd.DataFrame, list[str]]:
+    """The table, and what was assumed about its values."""
     named = zip(block.names, block.cells.T, strict=True)
     columns = [RawColumn(name, cells, block.lines, gaps) for name, cells in named]
-    conventions.signs, conventions.notes = set().union(*(c.signs() for c in columns)), []
-    return pd.DataFrame({column.name: read_values(column, conventions) for column in columns})
+    signs = frozenset(sign for column in columns for sign in column.signs)
+    conventions = replace(given, signs=signs, notes=[])
+    values = {column.name: read_values(column, conventions) for column in columns}
+    return pd.DataFrame(values), conventions.notes
 
 
 def _content(path: Any) -> bytes:

@@ -8,6 +8,7 @@ import datetime
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,9 +27,9 @@ NO_VALUE_SHAPES = {text.translate(TO_SHAPE) for text in NO_VALUE}
 GAP = " \u00a0\u202f\u2009'’"  # what may stand between thousands, besides a point or a comma
 CURRENCY = r"[A-Z]{0,2}[$€£¥₹₩]|EUR|USD|GBP|CHF|kr\.?|zł"
 NUMBER = re.compile(
-    rf"(?P<open>\()?'?(?P<sign>[-+−–]?)\s*(?P<before>{CURRENCY})?\s*(?P<sign2>[-−–]?)"
-    rf"(?P<digits>[.,]?9(?:[9.,{GAP}]*9)?[.,]?)(?P<power>[eE][-+]?9+)?"
-    rf"\s*(?P<after>%|{CURRENCY}|°[CF]?|[kcm][gm]|(?<=\s)[^\s9()]{{1,10}})?(?(open)\)|(?P<sign3>-?))"
+    rf"(?P<open>\()?'?[-+−–]?\s*(?P<before>{CURRENCY})?\s*[-−–]?"
+    rf"(?P<digits>[.,]?9(?:[9.,{GAP}]*9)?[.,]?)(?:[eE][-+]?9+)?"
+    rf"\s*(?P<after>%|{CURRENCY}|°[CF]?|[kcm][gm]|(?<=\s)[^\s9()]{{1,10}})?(?(open)\)|(?P<minus_after>-?))"
 )
 DIGITS = {
     mark: re.compile(rf"(9*|9{{1,3}}(?:[{other}{GAP}]999)+|9{{1,2}}(?:,99)+,999)(?:[{mark}]9*)?")
@@ -55,7 +56,12 @@ def _spelling(shape: str) -> Spelling | None:
     if not (found and marks):
         return None
     symbol = (found["before"] or "") + (found["after"] or "")
-    return Spelling(marks, symbol, bool(found["open"] or found["sign3"]))
+    return Spelling(marks, symbol, bool(found["open"] or found["minus_after"]))
+
+
+def as_code(value: Any) -> str:
+    """The form in which a cell is compared with the user's codes for a missing value."""
+    return str(value).removesuffix(".0").casefold()
 
 
 @dataclass
@@ -70,7 +76,7 @@ class RawColumn:
     def __post_init__(self) -> None:
         texts = [cell if type(cell) is str else _stand_in(cell) for cell in self.cells.tolist()]
         if self.missing:
-            gaps = [str(cell).removesuffix(".0").casefold() in self.missing for cell in self.cells]
+            gaps = [as_code(cell) in self.missing for cell in self.cells]
             texts = ["" if is_gap else text for text, is_gap in zip(texts, gaps, strict=True)]
         shapes = "\0".join(texts).translate(TO_SHAPE).split("\0")
         self.codes, distinct = pd.factorize(np.array(shapes, dtype=object))
@@ -93,6 +99,7 @@ class RawColumn:
     def numbers(self) -> np.ndarray:
         return self.where(lambda shape: shape == A_NUMBER or shape in self.spellings)
 
+    @cached_property
     def signs(self) -> set[str]:
         """The decimal marks that some cell here makes certain."""
         if not self.is_mostly(self.numbers()):
@@ -124,15 +131,15 @@ def _stand_in(cell: Any) -> str:
     return A_DATE if isinstance(cell, datetime.date) else str(cell)
 
 
-@dataclass
+@dataclass(frozen=True)
 class Conventions:
     """What the user has said, and what the file as a whole shows."""
 
     decimal: str | None
     dayfirst: bool | None
     separator: str
-    signs: set[str]
-    notes: list[str]
+    signs: frozenset[str] = frozenset()
+    notes: list[str] = field(default_factory=list)
 
 
 def read_values(column: RawColumn, conventions: Conventions) -> Any:
@@ -163,7 +170,7 @@ def _with_leftovers(column: RawColumn, values: pd.Series, conventions: Conventio
 def _decimal_mark(column: RawColumn, conventions: Conventions) -> str:
     if conventions.decimal:
         return conventions.decimal
-    own, doubtful = column.signs(), column.doubtful()
+    own, doubtful = column.signs, column.doubtful()
     signs = own or conventions.signs
     if len(signs) == 1:
         return next(iter(signs))
